@@ -1,14 +1,12 @@
 //! The commands in these payloads and transcripts are data. Nothing runs them.
 
-use std::fs::File;
 use std::path::Path;
-use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
 use crate::hook::{self, ROUNDS};
 use crate::inputs::{self, SAFETY};
-use crate::job::{Bench, race, race_after, write};
+use crate::job::{Bench, race, write};
 use crate::table::{Unit, compare, comparisons};
 
 const RECORDS: usize = 1_000;
@@ -44,26 +42,29 @@ fn preflight(bench: &Bench) {
         );
         write(&bench.home(), &format!(".claude/crucible/failed-directions/{n:012x}.yaml"), record);
     }
-    for (case, line, is_denied, is_aged) in [
-        ("an ordinary command", "git status", false, false),
-        ("high-risk, no remedy", "git reset --hard", false, false),
-        ("high-risk, denied", "git push origin main", true, false),
-        ("high-risk, denied, with the index checked", "git push origin main", true, true),
+    let beside_cat = |case: &str, payload: &Path, target| {
+        let forge = bench.forge(&dir, &["hook", "claude"]).reading(payload);
+        let cat = bench.peer("cat", &dir, &[]).map(|cat| cat.reading(payload));
+        let [time, cat] = race(ROUNDS, [Some(&forge), cat.as_ref()]);
+        compare(&format!("1,000 records: {case}"), Unit::Seconds, time, ("cat", cat), target);
+        forge.run()
+    };
+    for (case, line, is_denied) in [
+        ("an ordinary command", "git status", false),
+        ("high-risk, no remedy", "git reset --hard", false),
+        ("high-risk, denied", "git push origin main", true),
     ] {
         let payload = hook::payload(&dir, "Bash", &json!({ "command": line }));
-        let forge = bench.forge(&dir, &["hook", "claude"]).reading(&payload);
-        assert_eq!(forge.run().contains("Ask owner"), is_denied, "{case}");
-        let cat = bench.peer("cat", &dir, &[]).map(|cat| cat.reading(&payload));
-        let age_index = |job| {
-            let indexes = bench.home().join(".local/state/forge/failures-1");
-            for index in indexes.read_dir().into_iter().flatten().filter(|_| is_aged && job == 0) {
-                let index = File::open(index.unwrap().path()).unwrap();
-                index.set_modified(SystemTime::UNIX_EPOCH).unwrap();
-            }
-        };
-        let [forge, cat] = race_after(ROUNDS, [Some(&forge), cat.as_ref()], age_index);
-        compare(&format!("1,000 records: {case}"), Unit::Seconds, forge, ("cat", cat), Some(2.0));
+        assert_eq!(
+            beside_cat(case, &payload, Some(2.0)).contains("Ask owner"),
+            is_denied,
+            "{case}"
+        );
     }
+    let prompt =
+        json!({ "session_id": "bench", "hook_event_name": "UserPromptSubmit", "prompt": "Go." });
+    let prompt = write(&dir, "prompt.json", prompt.to_string());
+    beside_cat("a prompt, which looks for edits", &prompt, None);
 }
 
 fn transcripts(bench: &Bench) {

@@ -14,7 +14,8 @@ use crate::base::path::slashed;
 use crate::facts::{Act, Real};
 use crate::host::Host;
 use crate::host::protocol::{MAX_PAYLOAD_BYTES, Phase, Request, Unreadable, merge};
-use crate::model::Action;
+use crate::learn;
+use crate::model::{Action, Builtin};
 use crate::table::{self, Damage, Table};
 
 /// The hook must answer before its host gives up on it.
@@ -104,6 +105,11 @@ impl Hook<'_> {
         let mut call = std::borrow::Cow::Borrowed(&request.call);
         if call.cwd.is_empty() {
             call.to_mut().cwd.clone_from(root);
+        }
+        if matches!(request.event.phase, Phase::Start | Phase::Prompt)
+            && table.calls(Builtin::Remedy)
+        {
+            learn::refresh();
         }
         let recall = &Stored::new(request, &found.base, &found.root);
         let machine = &Real::within(TIME_FOR_COMMANDS);

@@ -113,12 +113,14 @@ pub fn phases(model: &Model) -> BTreeSet<Phase> {
     let triggers = guards().map(|guard| &guard.triggers).chain(marks().map(|mark| &mark.triggers));
     let mut phases: BTreeSet<Phase> = triggers.flatten().copied().map(Phase::from).collect();
 
-    let asks_turn =
-        |expr: &Expr| matches!(expr, Expr::Call(Builtin::TurnCount | Builtin::TurnLast, _));
+    // A prompt starts a turn, and has the hook look for edits to the store of remedies.
+    let needs_prompt = |expr: &Expr| {
+        matches!(expr, Expr::Call(Builtin::TurnCount | Builtin::TurnLast | Builtin::Remedy, _))
+    };
     let mut exprs = guards()
         .flat_map(|guard| [&guard.when, &guard.message])
         .chain(marks().flat_map(|mark| std::iter::once(&mark.when).chain(&mark.key)));
-    if guards().any(|guard| guard.once == Some(Once::Turn)) || exprs.any(|e| e.any(&asks_turn)) {
+    if guards().any(|guard| guard.once == Some(Once::Turn)) || exprs.any(|e| e.any(&needs_prompt)) {
         phases.insert(Phase::Prompt);
     }
     // The start is where a stale table or a missing forge is reported.

@@ -7,9 +7,8 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use memchr::memmem::Finder;
 use xxhash_rust::xxh3::xxh3_64;
@@ -22,8 +21,9 @@ use crate::write;
 /// The folder's name is the version of the format.
 const FOLDER: &str = "failures-1";
 
-/// An edit in place does not show on its folder, so after this long every file is looked at.
-const TRUSTED_FOR: Duration = Duration::from_secs(5);
+/// An edit in place does not show on its folder. Up to this many records, each search looks at every
+/// file. More would take longer than the rest of the hook, and are left to [`refresh`].
+const ALWAYS_CHECKED: usize = 100;
 
 const HAS_REMEDY: &str = "+";
 
@@ -33,7 +33,7 @@ const COMMAND: &str = "$";
 /// The record with a remedy that is about one of `commands`, and has the most of `details`.
 pub fn find(store: &Store, commands: &[&str], details: &[&str]) -> Result<Option<Record>, Failure> {
     let query = Query::new(commands, details);
-    let index = load(store)?;
+    let index = load(store, ALWAYS_CHECKED)?;
     let mut candidates = Vec::new();
     let mut start = 0;
     for end in memchr::memchr_iter(b'\n', index.as_bytes()) {
@@ -59,6 +59,12 @@ pub fn find(store: &Store, commands: &[&str], details: &[&str]) -> Result<Option
         }
     }
     Ok(None)
+}
+
+/// Takes in the edits of a store of any size.
+pub fn refresh() {
+    // The next search reports a store that cannot be read.
+    _ = Store::open().and_then(|store| load(&store, usize::MAX));
 }
 
 pub fn forget(store: &Store) {
@@ -154,17 +160,11 @@ fn stamp(path: &Path) -> String {
 }
 
 /// Its first line has the stamp of the folder, and a digest of the stamps of the records.
-fn load(store: &Store) -> Result<String, Failure> {
+fn load(store: &Store, most_to_check: usize) -> Result<String, Failure> {
     let folder = stamp(&store.folder(Shelf::Failures)) + " ";
     let path = path(store);
-    let (mut saved, mut age) = (String::new(), None);
-    let file = path.as_ref().and_then(|it| File::open(it).ok());
-    if let Some(mut file) = file.as_ref()
-        && file.read_to_string(&mut saved).is_ok()
-    {
-        age = file.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
-    }
-    if saved.starts_with(&folder) && age.is_some_and(|age| age < TRUSTED_FOR) {
+    let saved = path.as_ref().and_then(|it| fs::read_to_string(it).ok()).unwrap_or_default();
+    if saved.starts_with(&folder) && saved.lines().skip(1).nth(most_to_check).is_some() {
         return Ok(saved);
     }
 
@@ -172,7 +172,6 @@ fn load(store: &Store) -> Result<String, Failure> {
     let stamps: Vec<_> = ids.iter().map(|id| stamp(&store.path(Shelf::Failures, id))).collect();
     let mut index = format!("{folder}{:x}\n", xxh3_64(stamps.concat().as_bytes()));
     if saved.starts_with(&index) {
-        _ = file.map(|file| file.set_modified(SystemTime::now()));
         return Ok(saved);
     }
     for (id, stamp) in ids.iter().zip(&stamps) {

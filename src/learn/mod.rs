@@ -13,6 +13,7 @@ pub mod validate;
 
 pub use excerpt::{excerpt, excerpt_of_script};
 pub use fingerprint::{error_kind, fingerprint};
+pub use index::refresh;
 pub use lessons::{Lessons, remedy};
 pub use record::{Occurrence, Record};
 pub use sheet::Sheet;

@@ -8,7 +8,7 @@ use super::{END, Gate, TITLE, VERSION, checksum};
 use crate::base::BOM;
 use crate::facts::Programs;
 use crate::host::Host;
-use crate::model::{Event, Guard, Mark, Program, Trigger};
+use crate::model::{Builtin, Event, Guard, Mark, Program, Trigger};
 
 /// Why a table cannot be used. Each completes "the decision table …".
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -109,6 +109,13 @@ impl<'t> Table<'t> {
 
     pub fn is_for(&self, host: Host) -> bool {
         self.targets.split(' ').any(|target| target.parse() == Ok(host))
+    }
+
+    /// Whether a guard or a mark calls `builtin`. It decodes none.
+    pub fn calls(&self, builtin: Builtin) -> bool {
+        let call = format!("[\"{builtin}\"");
+        let guards = self.guards.iter().map(|row| row.body);
+        guards.chain(self.marks.iter().map(|row| row.body)).any(|body| body.contains(&call))
     }
 
     /// Fails if a program that was looked up could not be decoded.

@@ -1,5 +1,4 @@
-use std::fs::{self, File};
-use std::time::SystemTime;
+use std::fs;
 
 use super::{DENIED, Learner, PUSH_RECORD};
 
@@ -129,15 +128,27 @@ fn only_active_records_deny_and_an_edit_in_place_counts_at_once() {
 }
 
 #[test]
-fn a_trigger_edited_in_place_counts_once_the_index_has_aged() {
+fn a_trigger_edited_in_place_counts_at_once() {
     let learner = Learner::new();
     learner.save(DENIED, &PUSH_RECORD.replace("git push", "an upload"));
     assert_eq!(learner.denial(PUSH), None);
     learner.save(DENIED, PUSH_RECORD);
-    for index in fs::read_dir(learner.home().join(".local/state/forge/failures-1")).unwrap() {
-        File::open(index.unwrap().path()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    }
     assert!(learner.denial(PUSH).is_some());
+}
+
+#[test]
+fn in_a_large_store_it_counts_from_the_next_prompt() {
+    for event in ["UserPromptSubmit", "SessionStart"] {
+        let learner = Learner::new();
+        assert!(learner.read(".claude/settings.json").contains(event));
+        (0..150).for_each(|n| learner.save(&format!("{n:012}"), "trigger: a timeout\n"));
+        learner.save(DENIED, &PUSH_RECORD.replace("git push", "an upload"));
+        assert_eq!(learner.denial(PUSH), None);
+        learner.save(DENIED, PUSH_RECORD);
+        let payload = serde_json::json!({ "hook_event_name": event, "prompt": "Go on." });
+        learner.send("claude", &payload);
+        assert!(learner.denial(PUSH).is_some(), "{event}");
+    }
 }
 
 #[test]
