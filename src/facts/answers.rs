@@ -27,6 +27,7 @@ pub struct Answers<'a> {
     /// Set to see only the options that follow the program, or one of its subcommands.
     level: Option<usize>,
     git: OnceCell<Git>,
+    pushed: OnceCell<Vec<String>>,
     commit: OnceCell<Option<Commit>>,
     output: Cell<Option<String>>,
 }
@@ -38,8 +39,8 @@ impl<'a> Answers<'a> {
         log: &'a [Step],
         position: usize,
     ) -> Self {
-        let (git, commit, output) = Default::default();
-        Self { world, call, log, position, level: None, git, commit, output }
+        let (git, pushed, commit, output) = Default::default();
+        Self { world, call, log, position, level: None, git, pushed, commit, output }
     }
 
     pub(super) fn at_level(self, level: usize) -> Self {
@@ -146,7 +147,9 @@ impl<'a> Answers<'a> {
             ),
             Builtin::CmdDir => self.folder(dir),
             Builtin::GitCheckoutPaths => Value::words(self.checkout_paths(it)),
-            Builtin::GitPushRefs => Value::words(self.push_refs(it, self.git())),
+            Builtin::GitPushRefs => {
+                Value::words(self.pushed.get_or_init(|| self.push_refs(it, self.git())).clone())
+            }
             Builtin::GitCommitMessage => Value::word(self.commit_message(it, self.git())),
             Builtin::GitCommitSubject => {
                 Value::word(self.commit_message(it, self.git()).lines().next().unwrap_or_default())

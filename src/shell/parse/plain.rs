@@ -1,5 +1,5 @@
-//! A shortcut for the lines that agents type most: words, quotes with nothing to expand, lists, pipes
-//! and redirections. Starting the full parser would be a good part of the hook's time.
+//! A shortcut for the lines that agents type most: words, quotes with nothing to expand, lists, pipes,
+//! redirections and a message in a heredoc. Starting the full parser would be a good part of the hook's time.
 
 use crate::shell::syntax::{Link, Node, Part, Redirect, Word};
 
@@ -89,6 +89,8 @@ impl Reader<'_> {
             let (part, rest) = if let Some(rest) = self.0.strip_prefix('\'') {
                 let (text, rest) = rest.split_once('\'')?;
                 (Part::Literal(text.to_owned()), rest)
+            } else if let Some(rest) = self.0.strip_prefix("\"$(cat <<'") {
+                heredoc(rest)?
             } else if let Some(rest) = self.0.strip_prefix('"') {
                 let (text, rest) = rest.split_once('"')?;
                 let is_plain = !text.is_empty() && !text.contains(['$', '`', '\\']);
@@ -106,6 +108,21 @@ impl Reader<'_> {
     }
 }
 
+/// The rest of `"$(cat <<'END' … END)"`, which is how agents write a commit's message.
+fn heredoc(text: &str) -> Option<(Part, &str)> {
+    let (delimiter, lines) = text.split_once('\'')?;
+    let lines = lines.strip_prefix('\n')?;
+    let is_plain = !delimiter.is_empty() && delimiter.bytes().all(|it| it.is_ascii_alphabetic());
+    // In a substitution, bash may take a line that only starts with the delimiter for the end.
+    let body = lines.split_inclusive('\n').take_while(|line| !line.starts_with(delimiter));
+    let (body, rest) = lines.split_at(body.map(str::len).sum());
+    let rest = rest.strip_prefix(delimiter)?.strip_prefix('\n')?;
+    let rest = rest.trim_start_matches(' ').strip_prefix(")\"").filter(|_| is_plain)?;
+    let cat = Node::Simple { assignments: Vec::new(), words: vec![vec![Part::Bare("cat".into())]] };
+    let input = vec![Redirect::Text(vec![Part::Literal(body.to_owned())])];
+    Some((Part::Quoted(vec![Part::Output(Node::Redirected(Box::new(cat), input))]), rest))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -118,8 +135,10 @@ mod tests {
         let common =
             prop::sample::select(&["a", " b", " -c", " 'd $e'", " \"f; g\"", " ~/*.h"][..]);
         let rare = "( ?(&&|\\|\\||\\||;|\n|>|>>|2>|2>&1|&) ?| (if|done|time|2|[-.:,=+@%^~*?#!]{1,2})|['\"(){}<\\\\$\t])";
+        let message =
+            " \"\\$\\(cat <<'END'\n(([a $`]|END|END\\)|\\$\\(b\\)){0,3}\n){0,2}END\n ?\\)\"";
         let pieces = prop::collection::vec(
-            prop_oneof![3 => common.prop_map(str::to_owned), 1 => rare],
+            prop_oneof![9 => common.prop_map(str::to_owned), 3 => rare, 1 => message],
             1..9,
         );
         let config = Config {
