@@ -1,5 +1,6 @@
 //! The YAML between two `---` lines at the top of a Markdown file, as the hosts read it.
 
+mod plain;
 mod repair;
 mod yaml;
 
@@ -54,7 +55,11 @@ pub struct Frontmatter {
 impl Frontmatter {
     pub fn parse(text: &str) -> Option<Self> {
         let Fences { yaml, body_start } = Fences::find(text)?;
-        let mut parsed = Self { yaml, body_start, root: None, repaired: vec![], errors: vec![] };
+        let root = plain::read(text, yaml.clone());
+        let mut parsed = Self { yaml, body_start, root, repaired: vec![], errors: vec![] };
+        if parsed.root.is_some() {
+            return Some(parsed);
+        }
         for dialect in [Dialect::Strict, Dialect::Claude, Dialect::Codex] {
             let repair = dialect.repair(text, parsed.yaml.clone());
             match yaml::read(text, &repair) {

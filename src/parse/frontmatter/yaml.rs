@@ -15,7 +15,7 @@ const MAX_BRACKETS: usize = 2000;
 /// What aliases may expand to, counted in bytes of text and in nodes.
 const MAX_EXPANSION: usize = 4 * MAX_BYTES;
 
-fn excess(yaml: &str) -> Option<String> {
+pub(super) fn excess(yaml: &str) -> Option<String> {
     if yaml.len() > MAX_BYTES {
         return Some(format!("it is over forge's limit of {} KiB", MAX_BYTES >> 10));
     }

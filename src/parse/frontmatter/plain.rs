@@ -1,0 +1,98 @@
+//! A shortcut for the usual frontmatter: lines of `key: text` in which YAML has nothing to interpret.
+
+use std::ops::Range;
+
+use super::yaml::excess;
+use crate::base::words::range_in;
+use crate::parse::data::{Entry, Node, Value};
+
+/// The words that start with a letter and are not text, in any of their spellings.
+const KEYWORDS: [&str; 3] = ["true", "false", "null"];
+
+/// YAML stops looking for a key's colon after 1,024 characters.
+const LONGEST_KEY: usize = 1000;
+
+/// `None` if the YAML at `yaml` is anything more, or anything less.
+pub fn read(text: &str, yaml: Range<usize>) -> Option<Node> {
+    let yaml = Some(&text[yaml]).filter(|yaml| excess(yaml).is_none())?;
+    let entries: Vec<_> = yaml.lines().map(|line| entry(text, line)).collect::<Option<_>>()?;
+    let range = entries.first()?.key_range.start..entries.last()?.node.range.end;
+    Some(Node { range, value: Value::Map(entries) })
+}
+
+fn entry(text: &str, line: &str) -> Option<Entry> {
+    let is_key_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
+    let (key, rest) = line.split_at(line.bytes().take_while(is_key_part).count());
+    let written = rest.strip_prefix(": ")?.trim_matches(' ');
+    let value = match written.strip_prefix('"') {
+        Some(rest) => {
+            rest.strip_suffix('"').filter(|it| !it.is_empty() && !it.contains(['"', '\\']))?
+        }
+        None => Some(written).filter(|it| is_bare_text(it))?,
+    };
+    (key.len() < LONGEST_KEY && is_bare_text(key) && is_printable(value)).then(|| Entry {
+        key: key.to_owned(),
+        key_range: range_in(text, key),
+        node: Node { range: range_in(text, written), value: Value::Text(value.to_owned()) },
+    })
+}
+
+fn is_bare_text(written: &str) -> bool {
+    let bytes = written.as_bytes();
+    let is_syntax = |at: usize| match bytes[at] {
+        b':' => bytes.get(at + 1).is_none_or(|&next| next == b' '),
+        _ => bytes[at - 1] == b' ',
+    };
+    written.starts_with(|first: char| first.is_ascii_alphabetic())
+        && !KEYWORDS.iter().any(|word| word.eq_ignore_ascii_case(written))
+        && !memchr::memchr2_iter(b':', b'#', bytes).any(is_syntax)
+}
+
+fn is_printable(text: &str) -> bool {
+    let is_special = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    };
+    // Without an early exit, the test of the bytes is vectorised.
+    text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte))
+        || !text.contains(is_special)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    use super::super::{Dialect, yaml};
+
+    #[test]
+    fn it_agrees_with_the_full_parser() {
+        let key = prop_oneof![9 => "[a-c][a-c_1-]{0,3}", 1 => "(True|null|1|-a|a b|)"];
+        let rare = "([ -~]|[\t\r\u{1b}\u{85}\u{a0}\u{2028}\u{feff}\u{ffff}é語😀]|: | #|inf|nan|NULL|false)";
+        let pieces = prop::collection::vec(prop_oneof![2 => "[a-c] ?", 1 => rare], 0..4);
+        let line =
+            (key, ":  ?", "\"?", pieces, " ?\r?\n").prop_map(|(key, colon, quote, it, end)| {
+                [key, colon, quote.clone(), it.concat(), quote, end].concat()
+            });
+        let config = Config {
+            cases: 10_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let taken = Cell::new(0);
+        let result = TestRunner::new(config).run(&prop::collection::vec(line, 1..3), |lines| {
+            let text = &format!("---\n{}", lines.concat());
+            if let Some(node) = super::read(text, 4..text.len()) {
+                taken.update(|taken| taken + 1);
+                let full = yaml::read(text, &Dialect::Strict.repair(text, 4..text.len()));
+                prop_assert_eq!(Ok(node), full);
+            }
+            Ok(())
+        });
+        result.unwrap();
+        assert!(taken.get() > 2000, "only {taken:?} were plain");
+    }
+}
