@@ -34,8 +34,8 @@ pub fn judge(table: &Table<'_>, line: &str) -> Result<Verdict, Damage> {
 struct NoFiles;
 
 impl Store for NoFiles {
-    fn walk(&self, _: &str) -> Vec<Entry> {
-        Vec::new()
+    fn list(&self, _: &str) -> io::Result<Vec<Entry>> {
+        Ok(Vec::new())
     }
 
     fn kind(&self, _: &str) -> Option<EntryKind> {
@@ -52,5 +52,9 @@ impl Store for NoFiles {
 
     fn is_executable(&self, _: &str) -> bool {
         false
+    }
+
+    fn root_in_repository(&self) -> Option<&str> {
+        None
     }
 }

@@ -6,6 +6,7 @@ mod lines;
 pub mod partial;
 pub mod path;
 mod pattern;
+mod saved;
 pub mod secrets;
 mod span;
 pub mod words;
@@ -14,6 +15,7 @@ pub use failure::Failure;
 pub use finding::{Edit, Finding, Fix, Level, Note, RuleInfo, Severity};
 pub use lines::{LineIndex, Position};
 pub use pattern::{Glob, Regex, WILDCARDS, is_too_branched, leading_folders};
+pub use saved::{normalised, with_line_ends_of};
 pub use span::{FileId, Span, Spanned};
 
 /// The byte-order mark. Sources keep it, so that ranges are offsets into the file as saved.

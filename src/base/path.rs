@@ -40,7 +40,9 @@ pub fn resolve(dir: &str, relative: &str) -> Option<String> {
         return None;
     }
     let mut path = String::with_capacity(dir.len() + 1 + relative.len());
-    for part in dir.split(['/']).chain(relative.split(['/'])) {
+    debug_assert!(dir.is_empty() || dir.split('/').all(|it| !["", ".", ".."].contains(&it)));
+    path.push_str(dir);
+    for part in relative.split(['/']) {
         match part {
             "" | "." => {}
             ".." if path.is_empty() => return None,
@@ -66,6 +68,15 @@ pub fn comment_leader(path: &str) -> Option<&'static str> {
         "sql" | "lua" | "hs" => "--",
         _ => return None,
     })
+}
+
+/// Without any leading `./`.
+pub fn undotted(mut path: &str) -> &str {
+    // `trim_start_matches` would first build a searcher.
+    while let Some(rest) = path.strip_prefix("./") {
+        path = rest;
+    }
+    path
 }
 
 /// The path that leads from the folder `dir` to `to`.

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use crate::base::{Glob, Spanned, path};
+use super::errors::MISSING_FILE;
+use crate::base::{Glob, Span, Spanned, normalised, path};
 use crate::emit::manifest::Manifest;
-use crate::emit::normalised;
 use crate::host::Host;
 use crate::host::claude::output::MANUAL_KEY;
 use crate::host::startup::is_on;
@@ -36,11 +36,25 @@ impl<'a> Checker<'a> {
         self.model.agents = self.admit(Kind::Agent, agents, |it| (&it.name, it.origin));
         let rules = shelf.read(&project.rules, rule);
         self.model.rules = self.admit(Kind::Rule, rules, |it| (&it.name, it.origin));
+        let folders = [&project.skills, &project.commands, &project.agents, &project.rules];
+        folders.into_iter().flatten().for_each(|folder| self.require_listed(folder, project.span));
     }
 
-    /// The files in `folder` as those of a skill.
-    pub(super) fn skill_files(&self, folder: &str) -> Vec<(String, String)> {
-        skill_files(folder, &files_in(self.workspace, folder))
+    /// The files in `folder` as those of the skill that is declared at `span`.
+    pub(super) fn skill_files(&mut self, folder: &str, span: Span) -> Vec<(String, String)> {
+        let files = skill_files(folder, &files_in(self.workspace, folder));
+        self.require_listed(folder, span);
+        files
+    }
+
+    /// A build would take what it cannot see for deleted.
+    fn require_listed(&mut self, folder: &str, span: Span) {
+        for (dir, cause) in self.workspace.unreadable() {
+            let real = self.workspace.store().real_path(folder).unwrap_or_default();
+            if dir == real || path::below(&dir, &real).is_some() {
+                self.report(MISSING_FILE.at(span, format!("`{dir}/` cannot be listed: {cause}")));
+            }
+        }
     }
 
     /// Of two files with one name the first counts, as it does for a host. The linter says so.

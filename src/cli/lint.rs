@@ -114,7 +114,11 @@ fn record(path: &Path, baseline: &Baseline) -> Result<(), Failure> {
 
 /// Says what could not be looked at.
 fn report_gaps(workspace: &Workspace, history: Option<&History>) -> Result<(), Failure> {
-    for (folder, cause) in workspace.store().unreadable() {
+    for (folder, cause) in workspace.unreadable() {
+        if folder.is_empty() {
+            let message = format!("cannot list the project's files: {cause}");
+            return Err(Failure::unable(message, "correct that, and run the command again"));
+        }
         writeln!(io::stderr(), "warning: nothing in `{folder}/` was checked: {cause}")?;
     }
     if history.is_some_and(|history| history.is_shallow) {

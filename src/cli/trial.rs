@@ -65,7 +65,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Outcome, Failure> {
     let rewriter = args.rewriter.as_ref().map(|line| anchored(line, &session.cwd));
     let trial = Trial {
         root: &session.root,
-        root_in_repository: session.workspace.store().root_in_repository(),
+        root_in_repository: session.workspace.store().root_in_repository().unwrap_or_default(),
         skill: choose(&catalogue, skill)?,
         evaluator: Delegate { line: &evaluator, limit },
         rewriter: rewriter.as_ref().map(|line| Delegate { line, limit }),

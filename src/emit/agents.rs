@@ -1,5 +1,6 @@
 use super::planner::{Draft, Inputs};
-use super::{Content, text};
+use super::Content;
+use crate::base::normalised;
 use crate::hook::registration::Scope;
 use crate::host::Host;
 use crate::host::markup::Page;
@@ -46,7 +47,7 @@ fn place(inputs: &Inputs<'_>, agent: &Agent, host: Host, draft: &mut Draft) {
             Page::default()
                 .text("name", (!says("name")).then_some(&*agent.name))
                 .text("disallowedTools", denied.as_deref())
-                .over(text::normalised(file.text()))
+                .over(normalised(file.text()))
         }
         // Frontmatter that cannot be read may hold limits, and the agent must not run without them.
         Some(_) if !says("description") => {

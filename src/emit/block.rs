@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::Section;
-use super::text::with_line_ends_of;
-use crate::base::BOM;
+use crate::base::{BOM, with_line_ends_of};
 use crate::parse::markdown::{BlockKind, Markdown};
 
 pub const BEGIN: &str = "<!-- forge:begin -->";

@@ -23,7 +23,7 @@ pub mod update;
 pub use plan::{Content, Output, Plan, Section, Setting, Slot};
 pub use planner::{MAX_COPY_BYTES, plan};
 pub use site::{Found, Site};
-pub use text::{digest, normalised, with_line_ends_of};
+pub use text::digest;
 
 /// The folder of forge's own records.
 pub const RECORDS: &str = ".agents/forge";

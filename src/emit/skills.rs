@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::links::Move;
 use super::planner::{Draft, Inputs};
-use super::{Content, Slot, text};
-use crate::base::path;
+use super::{Content, Slot};
+use crate::base::{normalised, path};
 use crate::hook::registration::Scope;
 use crate::host::Host;
 use crate::host::claude::output::MANUAL_KEY;
@@ -217,7 +217,7 @@ impl<'a> Placement<'a> {
         });
         if let Some(file) = verbatim {
             let flagged = Page::default().flag(MANUAL_KEY, has_flag && !self.says_manual());
-            return flagged.over(text::normalised(file.text()));
+            return flagged.over(normalised(file.text()));
         }
         Page::default()
             .text("name", &*self.name)
@@ -246,7 +246,7 @@ impl<'a> Placement<'a> {
             return;
         }
         let text = match self.adopted().filter(|_| host == Host::Claude) {
-            Some(file) => text::normalised(file.text()),
+            Some(file) => normalised(file.text()),
             None => {
                 let command = Command {
                     description: &self.description(Some(host)),

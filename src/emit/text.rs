@@ -5,8 +5,6 @@ use std::borrow::Cow;
 use memchr::memmem;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::BOM;
-
 /// Names a content. A checkout with other line ends has the same name.
 pub fn digest(bytes: &[u8]) -> String {
     spell(xxh3_64(&plain(bytes)))
@@ -29,16 +27,4 @@ pub fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
     plain.extend(&bytes[start..]);
     plain.into()
-}
-
-/// A source file as every host reads it: with no byte-order mark, and plain line ends.
-pub fn normalised(text: &str) -> String {
-    let text = text.trim_start_matches(BOM);
-    if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() }
-}
-
-/// `new` with the line ends that `file` uses.
-pub fn with_line_ends_of(file: &str, new: &str) -> String {
-    let is_crlf = file.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
-    if is_crlf { new.replace("\r\n", "\n").replace('\n', "\r\n") } else { new.to_owned() }
 }

@@ -1,10 +1,11 @@
 //! The tree that a commit would record now, as a source of files.
 
-use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use crate::base::{Failure, path};
 use crate::workspace::{Disk, Entry, EntryKind, Store};
@@ -15,34 +16,36 @@ const MAX_LINKS: usize = 40;
 pub struct Staged {
     /// The project's folder. Every other path here is from the top of the repository too.
     root: String,
-    objects: BTreeMap<String, Object>,
+    objects: FxHashMap<String, Object>,
+    /// The names in each folder.
+    folders: FxHashMap<String, Vec<(String, EntryKind)>>,
     reader: Mutex<Reader>,
 }
 
 struct Object {
     kind: EntryKind,
     is_executable: bool,
-    is_ignored: bool,
     id: String,
 }
 
 impl Staged {
     pub fn open(root: &Path) -> Result<Self, Failure> {
-        let from_top = Disk::new(root).root_in_repository().to_owned();
+        let from_top = Disk::new(root).root_in_repository().unwrap_or_default().to_owned();
         // A hook's `GIT_DIR` and `GIT_INDEX_FILE` are meant for git at the top of the repository.
         let top = root.ancestors().nth(path::ancestors(&from_top).count()).unwrap_or(root);
         // Unlike the index's listing, this leaves out `add -N` entries and refuses conflicts.
         let tree = super::output(top, &["write-tree"])?;
         let listing =
             ["ls-tree", "-rtz", "--full-tree", str::from_utf8(&tree).unwrap_or("").trim()];
-        let mut objects: BTreeMap<_, _> =
+        let objects: FxHashMap<_, _> =
             super::paths(top, &listing)?.iter().filter_map(|line| object(line)).collect();
-        for path in super::paths(top, &["ls-files", "-ciz", "--exclude-per-directory=.gitignore"])?
-        {
-            objects.entry(path).and_modify(|object| object.is_ignored = true);
+        let mut folders = FxHashMap::<_, Vec<_>>::default();
+        for (path, object) in &objects {
+            let names = folders.entry(path::parent(path).to_owned()).or_default();
+            names.push((path::file_name(path).to_owned(), object.kind));
         }
         let reader = Reader::start(top).map_err(Failure::io("run git in", top))?;
-        Ok(Self { root: from_top, objects, reader: Mutex::new(reader) })
+        Ok(Self { root: from_top, objects, folders, reader: Mutex::new(reader) })
     }
 
     /// Where a workspace path leads, with links followed.
@@ -81,17 +84,15 @@ fn object(line: &str) -> Option<(String, Object)> {
         "120000" => EntryKind::Link,
         _ => EntryKind::File,
     };
-    Some((path.to_owned(), Object { kind, is_executable: mode == "100755", is_ignored: false, id }))
+    Some((path.to_owned(), Object { kind, is_executable: mode == "100755", id }))
 }
 
 impl Store for Staged {
-    fn walk(&self, dir: &str) -> Vec<Entry> {
-        let Some(real) = self.resolve(dir) else { return Vec::new() };
-        (self.objects.range(path::join(&real, "")..))
-            .map_while(|(path, object)| Some((path::below(path, &real)?, object)))
-            .filter(|(_, object)| !object.is_ignored)
-            .map(|(rest, object)| Entry { path: path::join(dir, rest).into(), kind: object.kind })
-            .collect()
+    fn list(&self, dir: &str) -> io::Result<Vec<Entry>> {
+        let names = self.resolve(dir).and_then(|real| self.folders.get(&real));
+        let entry =
+            |(name, kind): &(String, _)| Entry { path: path::join(dir, name).into(), kind: *kind };
+        Ok(names.into_iter().flatten().map(entry).collect())
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
@@ -114,8 +115,8 @@ impl Store for Staged {
         self.object(path).is_some_and(|object| object.is_executable)
     }
 
-    fn root_in_repository(&self) -> &str {
-        &self.root
+    fn root_in_repository(&self) -> Option<&str> {
+        Some(&self.root)
     }
 }
 

@@ -19,19 +19,20 @@ impl WithUnsaved {
         let entries = files.flat_map(|file| {
             path::ancestors(file).map(|dir| (dir, EntryKind::Dir)).chain([(file, EntryKind::File)])
         });
-        let absent = entries.filter(|(path, _)| store.kind(path).is_none());
+        let absent = entries.filter(|(path, _)| !path.is_empty() && store.kind(path).is_none());
         let added = absent.map(|(path, kind)| (path.to_owned(), kind)).collect();
         Self { store: Arc::clone(store), added }
     }
 }
 
 impl Store for WithUnsaved {
-    fn walk(&self, dir: &str) -> Vec<Entry> {
-        let added = self.added.iter().filter(|(path, _)| path::below(path, dir).is_some());
-        let mut entries = self.store.walk(dir);
+    fn list(&self, dir: &str) -> io::Result<Vec<Entry>> {
+        let is_new = self.added.contains_key(dir);
+        let mut entries = if is_new { Vec::new() } else { self.store.list(dir)? };
         entries.retain(|entry| !self.added.contains_key(&*entry.path));
+        let added = self.added.iter().filter(|(path, _)| path::parent(path) == dir);
         entries.extend(added.map(|(path, &kind)| Entry { path: path.as_str().into(), kind }));
-        entries
+        Ok(entries)
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
@@ -50,11 +51,7 @@ impl Store for WithUnsaved {
         self.store.is_executable(path)
     }
 
-    fn unreadable(&self) -> Vec<(String, String)> {
-        self.store.unreadable()
-    }
-
-    fn root_in_repository(&self) -> &str {
+    fn root_in_repository(&self) -> Option<&str> {
         self.store.root_in_repository()
     }
 }

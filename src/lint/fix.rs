@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Options, Report, lint_with};
-use crate::base::{Edit, Finding};
+use crate::base::{Edit, Finding, with_line_ends_of};
 use crate::check::check;
-use crate::emit::with_line_ends_of;
 use crate::workspace::Workspace;
 
 /// One fix can uncover another, and two that touch the same text take a pass each.

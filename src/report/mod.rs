@@ -51,7 +51,7 @@ pub fn printable(text: &str) -> String {
 
 /// A path as a code host reads it: from the top of the repository, which may be above the project.
 fn from_repository(workspace: &Workspace, path: &str) -> String {
-    path::join(workspace.store().root_in_repository(), path)
+    path::join(workspace.store().root_in_repository().unwrap_or_default(), path)
 }
 
 /// For formats that have one text for each finding.

@@ -1,11 +1,8 @@
 //! Places that the tree does not describe, because what they hold differs from clone to clone.
 
-use std::sync::{Arc, PoisonError};
-
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
-use super::{EntryKind, MAX_FILE_BYTES, Workspace};
-use crate::base::{BOM, path};
+use super::ignores::IGNORE_FILE;
+use super::{EntryKind, Workspace};
+use crate::base::path;
 
 impl Workspace {
     /// Where `path` is in the tree, with links followed.
@@ -39,7 +36,7 @@ impl Workspace {
     fn is_closed(&self, dir: &str) -> bool {
         self.tree().below(dir).is_empty()
             && (self.store.kind(&path::join(dir, ".git")).is_some()
-                || self.store.unreadable().iter().any(|(folder, _)| folder == dir))
+                || self.unreadable().iter().any(|(folder, _)| folder == dir))
     }
 
     fn is_in_submodule(&self, path: &str) -> bool {
@@ -50,35 +47,11 @@ impl Workspace {
         })
     }
 
-    /// Nothing says whether an absent path would be a folder, so rules for folders count too.
     fn is_ignored(&self, path: &str) -> bool {
-        let inner = path::ancestors(path)
-            .filter(|dir| self.tree().kind(&path::join(dir, ".gitignore")).is_some())
-            .filter_map(|dir| Some((dir.to_owned(), path::below(path, dir)?.to_owned())));
-        let from_top = self.store.root_in_repository();
-        let outer = path::ancestors(from_top).enumerate().filter_map(|(up, dir)| {
-            Some((vec![".."; up + 1].join("/"), path::join(path::below(from_top, dir)?, path)))
-        });
-        let verdict = inner.chain(outer).find_map(|(dir, rest)| {
-            let rules = self.ignore_rules(&dir);
-            rules.matched_path_or_any_parents(rest, true).inner().map(|rule| !rule.is_whitelist())
-        });
-        verdict.unwrap_or(false)
-    }
-
-    fn ignore_rules(&self, dir: &str) -> Arc<Gitignore> {
-        let mut known = self.ignore_rules.lock().unwrap_or_else(PoisonError::into_inner);
-        let rules = known.entry(dir.to_owned()).or_insert_with(|| {
-            let mut builder = GitignoreBuilder::new(".");
-            let bytes = self.store.read(&path::join(dir, ".gitignore"), MAX_FILE_BYTES);
-            for line in
-                String::from_utf8_lossy(&bytes.unwrap_or_default()).trim_start_matches(BOM).lines()
-            {
-                // Git passes over a line that is no pattern, too.
-                _ = builder.add_line(None, line);
-            }
-            Arc::new(builder.build().unwrap_or_else(|_| Gitignore::empty()))
-        });
-        Arc::clone(rules)
+        // One that ignores itself is in no other clone.
+        let has_rules = |dir: &&str| self.tree().kind(&path::join(dir, IGNORE_FILE)).is_some();
+        let ignores =
+            self.ignore_files.in_force(self.store(), path::ancestors(path).filter(has_rules));
+        ignores.is_ok_and(|ignores| ignores.covers(path))
     }
 }

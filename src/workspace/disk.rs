@@ -1,12 +1,9 @@
 #![expect(clippy::disallowed_methods, reason = "the edge where the workspace meets the disk")]
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
-
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::{Entry, EntryKind, PROJECT_FILE, Store};
 use crate::base::path;
@@ -28,91 +25,35 @@ fn holding<'p>(start: &'p Path, name: &str) -> Option<&'p Path> {
     start.ancestors().find(|dir| dir.join(name).exists())
 }
 
+fn relative(file: &Path, dir: &Path) -> Option<String> {
+    file.strip_prefix(dir).ok().map(path::slashed)
+}
+
 pub struct Disk {
     root: PathBuf,
     /// `None` where there is no git repository.
     from_top: OnceLock<Option<String>>,
-    unreadable: Mutex<BTreeMap<String, String>>,
 }
 
 impl Disk {
     /// `root` must be absolute and free of links.
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), from_top: OnceLock::new(), unreadable: Mutex::default() }
-    }
-
-    fn place_in_repository(&self) -> Option<&str> {
-        let find = || {
-            let top = holding(&self.root, ".git")?;
-            Self::new(top).relative(&self.root)
-        };
-        self.from_top.get_or_init(find).as_deref()
-    }
-
-    fn relative(&self, path: &Path) -> Option<String> {
-        // As bytes, because comparing component by component would be a tenth of a walk.
-        let root = self.root.as_os_str().as_encoded_bytes();
-        let rest = path.as_os_str().as_encoded_bytes().strip_prefix(root)?;
-        let rest = String::from_utf8_lossy(rest).replace(MAIN_SEPARATOR, "/");
-        let is_whole = rest.is_empty() || self.root.parent().is_none();
-        if is_whole { Some(rest) } else { rest.strip_prefix('/').map(str::to_owned) }
-    }
-
-    fn note(&self, error: &ignore::Error) {
-        match error {
-            ignore::Error::WithDepth { err, .. } => self.note(err),
-            ignore::Error::WithPath { path, err } => {
-                let cause = err.io_error().filter(|it| it.kind() != io::ErrorKind::NotFound);
-                let folder = self.relative(path).zip(cause.map(|it| it.kind().to_string()));
-                self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).extend(folder);
-            }
-            _ => {}
-        }
-    }
-
-    fn entry(&self, found: &DirEntry) -> Option<Entry> {
-        let kind = match found.file_type()? {
-            _ if found.depth() == 0 => return None,
-            kind if kind.is_dir() => EntryKind::Dir,
-            kind if kind.is_symlink() => EntryKind::Link,
-            _ => EntryKind::File,
-        };
-        Some(Entry { path: self.relative(found.path())?.into(), kind })
+        Self { root: root.to_owned(), from_top: OnceLock::new() }
     }
 }
 
 impl Store for Disk {
-    fn walk(&self, dir: &str) -> Vec<Entry> {
-        let (sender, receiver) = mpsc::channel();
-        let in_git = self.place_in_repository().is_some();
-        // Only `.gitignore` files count: they are committed, so every clone agrees.
-        WalkBuilder::new(self.root.join(dir))
-            .standard_filters(false)
-            .git_ignore(true)
-            .parents(in_git || !dir.is_empty())
-            .require_git(in_git)
-            .build_parallel()
-            .run(|| {
-                Box::new(|found| {
-                    let Some(entry) = found
-                        .inspect_err(|error| self.note(error))
-                        .ok()
-                        .and_then(|it| self.entry(&it))
-                    else {
-                        return WalkState::Continue;
-                    };
-                    if path::file_name(&entry.path) == ".git" {
-                        return WalkState::Skip;
-                    }
-                    // A submodule or a worktree is there on one machine and not on the next.
-                    let is_other_repository = in_git
-                        && entry.kind == EntryKind::Dir
-                        && self.root.join(&*entry.path).join(".git").exists();
-                    _ = sender.send(entry);
-                    if is_other_repository { WalkState::Skip } else { WalkState::Continue }
-                })
-            });
-        receiver.try_iter().collect()
+    fn list(&self, dir: &str) -> io::Result<Vec<Entry>> {
+        let entry = |found: io::Result<fs::DirEntry>| {
+            let found = found?;
+            let kind = match found.file_type()? {
+                kind if kind.is_dir() => EntryKind::Dir,
+                kind if kind.is_symlink() => EntryKind::Link,
+                _ => EntryKind::File,
+            };
+            Ok(Entry { path: path::join(dir, &found.file_name().to_string_lossy()).into(), kind })
+        };
+        fs::read_dir(self.root.join(dir))?.map(entry).collect()
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
@@ -121,7 +62,7 @@ impl Store for Disk {
     }
 
     fn real_path(&self, path: &str) -> Option<String> {
-        self.relative(&dunce::canonicalize(self.root.join(path)).ok()?)
+        relative(&dunce::canonicalize(self.root.join(path)).ok()?, &self.root)
     }
 
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
@@ -135,16 +76,13 @@ impl Store for Disk {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let mut bytes = Vec::with_capacity(usize::try_from(metadata.len()).unwrap_or(0));
-        File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        // Stopping at its length saves the read that would find the end.
+        File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    fn unreadable(&self) -> Vec<(String, String)> {
-        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
-    }
-
-    fn root_in_repository(&self) -> &str {
-        self.place_in_repository().unwrap_or_default()
+    fn root_in_repository(&self) -> Option<&str> {
+        self.from_top.get_or_init(|| relative(&self.root, holding(&self.root, ".git")?)).as_deref()
     }
 
     #[cfg(unix)]

@@ -3,16 +3,19 @@
 mod beyond;
 pub mod bundled;
 mod disk;
+mod ignores;
 mod source;
 mod tree;
+mod walk;
 
+use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
-use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
 pub use disk::{Disk, find_root};
+use ignores::IgnoreFiles;
 pub use source::{ReadFault, Source};
 pub use tree::{Entry, EntryKind, Tree};
 
@@ -25,9 +28,8 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Where files come from: the disk, or git's index.
 pub trait Store: Send + Sync {
-    /// Everything below `dir` that is not ignored. Links and other repositories are listed and not
-    /// entered.
-    fn walk(&self, dir: &str) -> Vec<Entry>;
+    /// What is directly in `dir`, ignored or not.
+    fn list(&self, dir: &str) -> io::Result<Vec<Entry>>;
 
     /// What is at `path` once links are followed, whether or not it is ignored.
     fn kind(&self, path: &str) -> Option<EntryKind>;
@@ -40,22 +42,15 @@ pub trait Store: Send + Sync {
 
     fn is_executable(&self, path: &str) -> bool;
 
-    /// The folders that a walk could not enter, each with the reason.
-    fn unreadable(&self) -> Vec<(String, String)> {
-        Vec::new()
-    }
-
     /// The root's path from the top of its git repository, which may hold more than the project.
-    fn root_in_repository(&self) -> &str {
-        ""
-    }
+    fn root_in_repository(&self) -> Option<&str>;
 }
 
 pub struct Workspace {
     store: Box<dyn Store>,
     tree: OnceLock<Tree>,
-    /// By the folder that holds the `.gitignore`.
-    ignore_rules: Mutex<FxHashMap<String, Arc<Gitignore>>>,
+    ignore_files: IgnoreFiles,
+    unreadable: Mutex<BTreeMap<String, String>>,
     ids: RwLock<FxHashMap<String, FileId>>,
     slots: boxcar::Vec<Slot>,
 }
@@ -70,7 +65,8 @@ impl Workspace {
         Self {
             store: Box::new(store),
             tree: OnceLock::new(),
-            ignore_rules: Mutex::default(),
+            ignore_files: IgnoreFiles::default(),
+            unreadable: Mutex::default(),
             ids: RwLock::default(),
             slots: boxcar::Vec::new(),
         }
@@ -82,15 +78,26 @@ impl Workspace {
 
     /// Every path that is not ignored. The first call walks; a build never needs to.
     pub fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::new(self.store.walk("")))
+        self.tree.get().unwrap_or_else(|| {
+            // Not under the cell's lock: a thread that waits for the walk takes up other work.
+            let tree = Tree::new(self.walk(""));
+            self.tree.get_or_init(|| tree)
+        })
     }
 
     /// Everything below `dir`, sorted, even where `dir` itself is ignored or a link.
     pub fn list(&self, dir: &str) -> Vec<Entry> {
-        match self.tree.get() {
-            Some(tree) if tree.kind(dir) == Some(EntryKind::Dir) => tree.below(dir).to_vec(),
-            _ => tree::sorted(self.store.walk(dir)),
+        if let Some(tree) = self.tree.get().filter(|tree| tree.kind(dir) == Some(EntryKind::Dir)) {
+            return tree.below(dir).to_vec();
         }
+        // The rules of the place where the files are count, and not those beside a link to it.
+        let real = self.store.real_path(dir).unwrap_or_else(|| dir.to_owned());
+        let mut entries = self.walk(&real);
+        for entry in entries.iter_mut().filter(|_| real != dir) {
+            entry.path =
+                path::join(dir, path::below(&entry.path, &real).unwrap_or_default()).into();
+        }
+        tree::sorted(entries)
     }
 
     /// The file at `path`. One that cannot be read is empty and has a [`Source::fault`].

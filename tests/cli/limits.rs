@@ -45,6 +45,8 @@ fn a_huge_file_is_not_read() {
         (".claude/settings.json", "check", 1, "larger than 16 MiB"),
         ("project.forge", "build", 1, "larger than 16 MiB"),
         ("project.forge", "fmt", 2, "larger than 16 MiB"),
+        (".gitignore", "lint", 2, "larger than 1 MiB"),
+        ("skills/a/.gitignore", "build", 1, "larger than 1 MiB"),
         ("skills/a/data.bin", "build", 1, "up to 64 MiB"),
         (".claude/settings.json", "build", 1, "larger than 64 MiB"),
     ] {

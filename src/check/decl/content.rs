@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
             body: self.get_or_default(&body, "body"),
             manual: is_command || self.get_or_default(&body, "manual"),
             argument_hint: self.get(&body, "argument-hint"),
-            files: folder.map(|folder| self.skill_files(&folder)).unwrap_or_default(),
+            files: folder.map(|folder| self.skill_files(&folder, name.span)).unwrap_or_default(),
             twins: Vec::new(),
         };
         if is_command { &mut self.model.commands } else { &mut self.model.skills }.push(skill);

@@ -2,11 +2,10 @@
 
 use super::name::dotted;
 use super::{Context, Typed};
-use crate::base::{Span, Spanned, words};
+use crate::base::{Span, Spanned, normalised, words};
 use crate::check::errors::{CYCLE, TOO_COMPLEX, TYPE_MISMATCH, UNKNOWN_NAME};
 use crate::check::symbols::{Definition, Meaning};
 use crate::check::{Checker, every};
-use crate::emit::normalised;
 use crate::model::{Builtin, Events, Expr, Kind, Name, Quantifier, Type};
 use crate::parse::forge::ast::{self, Each, Word};
 

@@ -2,10 +2,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::Arc;
 
-use crate::base::path;
+use crate::base::{normalised, path};
 use crate::check::files_in;
 use crate::emit::update::{Policy, update};
-use crate::emit::{Found, Site, plan, text};
+use crate::emit::{Found, Site, plan};
 use crate::hook::registration::Scope;
 use crate::model::Model;
 use crate::workspace::Workspace;
@@ -38,7 +38,7 @@ impl<'a> Built<'a> {
             Some(new) => str::from_utf8(new.as_deref()?).ok()?,
             None => Some(self.workspace.open(&real)).filter(|it| it.fault().is_none())?.text(),
         };
-        Some(text::normalised(text))
+        Some(normalised(text))
     }
 
     /// The paths below `folder` that end with `ending`. A build may have removed some.

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::entries::{Document, finished, parted, prune};
 use super::json::JsonFile;
 use super::{Change, Obstacle, Refusal, Update, is_writable};
-use crate::base::BOM;
+use crate::base::{BOM, with_line_ends_of};
 use crate::emit::manifest::{self, Manifest, Part};
-use crate::emit::{Found, RECORDS, Site, block, text};
+use crate::emit::{Found, RECORDS, Site, block};
 use crate::hook::registration::{self, Owner, Scope};
 use crate::host::Host;
 use crate::table;
@@ -56,7 +56,7 @@ fn without_markers(file: &str) -> String {
     let inside = block::inside(&file[range.clone()]).trim_end();
     let after = &file[range.end..];
     let is_set_off = after.is_empty() || after.starts_with(['\r', '\n']);
-    let end = text::with_line_ends_of(file, if is_set_off { "\n" } else { "\n\n" });
+    let end = with_line_ends_of(file, if is_set_off { "\n" } else { "\n\n" });
     format!("{}{inside}{end}{after}", &file[..range.start])
 }
 

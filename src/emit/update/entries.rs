@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::json::JsonFile;
 use super::toml::TomlFile;
 use super::{Case, Obstacle, Revision};
-use crate::base::BOM;
+use crate::base::{BOM, with_line_ends_of};
 use crate::emit::manifest::{Part, Record};
 use crate::emit::{Setting, Slot, text};
 use crate::hook::registration::{self, Owner};
@@ -54,7 +54,7 @@ pub fn finished(file: &str, document: &dyn Document) -> Option<String> {
     let said: String = text.chars().filter(|c| !c.is_whitespace()).take(20).collect();
     let mark = &file[..file.len() - file.trim_start_matches(BOM).len()];
     (!["", "{}", r#"{"version":1}"#].contains(&&*said))
-        .then(|| format!("{mark}{}", text::with_line_ends_of(file, &text)))
+        .then(|| format!("{mark}{}", with_line_ends_of(file, &text)))
 }
 
 /// Removes what is at `keys`, and each table that this leaves empty.

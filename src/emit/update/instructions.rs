@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Case, Obstacle, Revision, conflict};
-use crate::base::BOM;
+use crate::base::{BOM, normalised, with_line_ends_of};
 use crate::emit::block::{self, BEGIN, END, GAP};
 use crate::emit::manifest::{Part, Record};
 use crate::emit::{Section, text};
@@ -39,7 +39,7 @@ pub fn revise(
         };
         return Ok(Revision { text, records, needs_backup: false });
     };
-    let found = text::normalised(block::inside(&file[range.clone()]));
+    let found = normalised(block::inside(&file[range.clone()]));
     let found = found.trim_matches('\n');
     if found == body && !sections.is_empty() {
         return Ok(Revision { text: Some(file.to_owned()), records, needs_backup: false });
@@ -58,7 +58,7 @@ pub fn revise(
 }
 
 fn with_new_block(file: &str, body: &str, block: &str) -> String {
-    let newline = text::with_line_ends_of(file, "\n");
+    let newline = with_line_ends_of(file, "\n");
     let revised = match block::restored(file, body) {
         Some(restored) => restored,
         None if file.trim_start_matches(BOM).is_empty() => format!("{file}{block}"),

@@ -69,7 +69,7 @@ pub fn is_users(page: &Page<'_>, written: &str) -> bool {
 fn in_bundle<'a>(around: &Surroundings<'a>, mention: &Mention<'_>) -> Option<Guess<'a>> {
     let (page, written) = (around.page, mention.written);
     let skill = page.skill?;
-    let Some((first, _)) = written.trim_start_matches("./").split_once('/') else {
+    let Some((first, _)) = path::undotted(written).split_once('/') else {
         let evidence = if written.starts_with("./") { Evidence::Weak } else { Evidence::Faint };
         return is_particular_page(written).then_some((page.dir, evidence));
     };

@@ -3,6 +3,7 @@
 use super::commands::Command;
 use super::page::{Page, extension};
 use super::wording::Stance;
+use crate::base::path;
 use crate::parse::markdown::Extent;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +87,7 @@ pub fn without_place(written: &str) -> &str {
 
 /// Without a leading `./` or a trailing `/`.
 pub fn plain(written: &str) -> &str {
-    written.trim_start_matches("./").trim_end_matches('/')
+    path::undotted(written).trim_end_matches('/')
 }
 
 pub fn is_path_part(c: char) -> bool {

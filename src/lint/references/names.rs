@@ -52,20 +52,23 @@ pub fn collect(page: &Page<'_>, found: &mut Vec<Reference>) {
 /// False only if [`collect`] would find nothing stale. It reads the raw text alone.
 pub fn may_be_stale(page: &Page<'_>) -> bool {
     let text = page.text;
-    let lists_unknown = |kind| {
-        let mut signs = memmem::find_iter(text.as_bytes(), "# ");
-        let heading = signs.find(|&at| topic(&text[at..]) == Some(kind));
-        let is_unknown = |name: &str| {
-            name.contains('-')
-                && leading_name(name) == Some(name)
-                && Catalog::of(page.context, kind).get(name).is_empty()
-        };
-        heading.is_some_and(|at| text[at..].split('`').map(str::trim).any(is_unknown))
+    let lists_unknown = || {
+        let signs = memmem::find_iter(text.as_bytes(), "# ");
+        let headings: Vec<_> = signs.filter_map(|at| Some((at, topic(&text[at..])?))).collect();
+        [Kind::Skill, Kind::Agent].into_iter().any(|kind| {
+            let is_unknown = |name: &str| {
+                name.contains('-')
+                    && leading_name(name) == Some(name)
+                    && Catalog::of(page.context, kind).get(name).is_empty()
+            };
+            let first = headings.iter().find(|&&(_, topic)| topic == kind);
+            first.is_some_and(|&(at, _)| text[at..].split('`').map(str::trim).any(is_unknown))
+        })
     };
     declared(page).is_some()
         || memmem::find(text.as_bytes(), CALL.as_bytes()).is_some()
         || prefixed(page).next().is_some()
-        || [Kind::Skill, Kind::Agent].into_iter().any(lists_unknown)
+        || lists_unknown()
 }
 
 /// The key of the frontmatter that names skills or an agent, and which it names.

@@ -63,7 +63,7 @@ fn is_sound_path(page: &Page<'_>, run: &str) -> bool {
             || page.skill.is_some_and(is_in)
     };
     // An underscore at either end may be emphasis.
-    let is_own = match written.trim_start_matches("./").split_once('/') {
+    let is_own = match path::undotted(written).split_once('/') {
         Some(("", _)) => false,
         Some((first, _)) => is_folder(first) || first.starts_with('_'),
         None => is_particular_page(plain(written).trim_end_matches(['_', '.'])),

@@ -45,8 +45,11 @@ fn a_file_that_is_not_text_does_not_make_references_into_it_stale() {
 #[test]
 fn named_pipes_are_never_opened() {
     let sandbox = Sandbox::with(&[("CLAUDE.md", &format!("{STALE}[a](pipe.md#a) `make a`\n"))]);
-    Run::of(sandbox.command("mkfifo").args(["pipe.md", "Makefile", ".gitmodules"]), "")
-        .expect_code(0);
+    Run::of(
+        sandbox.command("mkfifo").args(["pipe.md", "Makefile", ".gitmodules", ".gitignore"]),
+        "",
+    )
+    .expect_code(0);
     assert_eq!(findings(&sandbox.forge(LINT)), [FINDING]);
 }
 

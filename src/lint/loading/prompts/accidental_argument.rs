@@ -143,7 +143,9 @@ fn is_price(text: &str, placeholder: &Placeholder) -> bool {
 
 /// Whether it is inside the single quotes that follow `awk`, and not in a pattern or string there.
 fn is_awk_field(text: &str, placeholder: &Placeholder) -> bool {
-    let Some((_, program)) = before(text, placeholder, 0).rsplit_once("awk ") else { return false };
+    let lead = before(text, placeholder, 0);
+    let Some(awk) = memchr::memmem::find_iter(lead.as_bytes(), "awk ").last() else { return false };
+    let program = &lead[awk + "awk ".len()..];
     let is_odd = |text: &str, sign| text.matches(sign).count() % 2 == 1;
     let quoted = program.rsplit('\'').next().unwrap_or_default();
     is_odd(program, '\'')
