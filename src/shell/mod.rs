@@ -5,12 +5,15 @@
 //! to say. All text here may be [partly known](crate::base::partial).
 
 mod braces;
+mod branches;
 mod builtins;
 mod command;
 mod expand;
 mod glob;
+mod loops;
 mod parse;
 mod print;
+mod redirects;
 mod state;
 mod syntax;
 mod walk;

@@ -18,6 +18,10 @@ pub enum Node {
     Subshell(Box<Node>),
     /// Something whose failure is not the line's: a condition, or what `!` or `&` applies to.
     Unchecked(Box<Node>),
+    If {
+        arms: Vec<Arm>,
+        otherwise: Box<Node>,
+    },
     /// One of these runs.
     Choice(Vec<Node>),
     For {
@@ -35,12 +39,14 @@ pub enum Node {
 impl Node {
     pub const NOTHING: Self = Self::Sequence(Vec::new());
 
-    /// Whether it starts with one of these commands, written plainly.
+    /// Whether it starts with one of these commands, such as `cd` or `git diff`, written plainly.
     pub fn starts_with(&self, names: &[&str]) -> bool {
         match self {
-            Self::Simple { words, .. } => {
-                matches!(words.first().map(Vec::as_slice), Some([Part::Bare(name)]) if names.contains(&&**name))
-            }
+            Self::Simple { words, .. } => names.iter().any(|name| {
+                name.split(' ').enumerate().all(|(at, wanted)| {
+                    matches!(words.get(at).map(Vec::as_slice), Some([Part::Bare(word)]) if word == wanted)
+                })
+            }),
             Self::Test(_) => names.contains(&"[["),
             Self::Redirected(first, _) | Self::Unchecked(first) | Self::Chain(first, _) => {
                 first.starts_with(names)
@@ -49,6 +55,15 @@ impl Node {
             _ => false,
         }
     }
+}
+
+/// An `if` or an `elif`.
+#[derive(Debug, PartialEq)]
+pub struct Arm {
+    pub condition: Node,
+    /// The condition ends with a `!`, so the body runs when that command fails.
+    pub is_negated: bool,
+    pub body: Node,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

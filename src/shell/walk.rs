@@ -6,15 +6,12 @@
 use std::rc::Rc;
 
 use super::state::{Flow, Scope, State, distinct, merged};
-use super::syntax::{Link, Node, Redirect, Word};
-use super::{Access, Gap, System, parse};
+use super::syntax::Node;
+use super::{Gap, System, parse};
 use crate::base::partial::{self, HOLE};
 
 const MOST_STEPS: usize = 50_000;
 const DEEPEST: usize = 100;
-
-/// Commands that are there to fail at times.
-const TESTS: &[&str] = &["[", "[[", "test", "false", "grep"];
 
 /// Tells `system` all that `line` could do from `dir`, and says why if some of that is missing.
 pub fn follow(line: &str, dir: &str, system: &mut dyn System) -> Option<Gap> {
@@ -138,6 +135,7 @@ impl Walker<'_> {
                 }
                 states
             }
+            Node::If { arms, otherwise } => self.conditional(arms, otherwise, state, context),
             Node::Choice(branches) => {
                 let context = context.unchecked();
                 branches.iter().flat_map(|it| self.walk(it, state.clone(), &context)).collect()
@@ -152,7 +150,7 @@ impl Walker<'_> {
     }
 
     /// Walks `node` from each state that `enters` it, or only looks at it if there is none.
-    fn advance(
+    pub fn advance(
         &mut self,
         node: &Node,
         mut states: Vec<State>,
@@ -187,58 +185,6 @@ impl Walker<'_> {
             }
         }
         self.advance(last, states, context, State::is_live)
-    }
-
-    fn chain(
-        &mut self,
-        first: &Node,
-        rest: &[(Link, Node)],
-        state: State,
-        context: &Context,
-    ) -> Vec<State> {
-        let last_or = rest.iter().rposition(|(link, _)| *link == Link::Or);
-        let context_of = |index: usize| Context {
-            is_decisive: context.is_decisive && last_or.is_none_or(|or| index > or + 1),
-            heeds_errexit: context.heeds_errexit && last_or.is_none() && index == rest.len(),
-            ..context.clone()
-        };
-        let printed = state.printed.clone();
-        let mut states = self.walk(first, state, &context_of(0));
-        let (mut previous, mut skipping) = (first, Vec::new());
-        for (index, (link, node)) in rest.iter().enumerate() {
-            let context = context_of(index + 1);
-            if *link == Link::Or {
-                states.append(&mut skipping);
-                let mut failing = states.clone();
-                failing.iter_mut().for_each(|state| state.printed.clone_from(&printed));
-                states.retain(|state| state.flow != Flow::Failed);
-                states.extend(self.advance(node, failing, &context, State::is_live));
-                states = distinct(states);
-            } else {
-                if previous.starts_with(TESTS)
-                    || node.starts_with(&["exit", "return", "break", "continue"])
-                {
-                    skipping.extend(states.iter().cloned());
-                }
-                let before = states.first().map(|state| Rc::clone(&state.scope.variables));
-                states = self.advance(node, states, &context, |state| state.flow == Flow::Running);
-                // A variable that is given a new value here may also keep its old one.
-                let after = states.first().zip(before).filter(|(state, before)| {
-                    before.iter().any(|(name, old)| {
-                        name != "OLDPWD" && state.scope.variables.get(name) != Some(old)
-                    })
-                });
-                if let Some((mut state, before)) =
-                    after.map(|(state, before)| (state.clone(), before))
-                {
-                    Rc::make_mut(&mut state.scope.variables).extend((*before).clone());
-                    skipping.push(state);
-                }
-            }
-            previous = node;
-        }
-        states.append(&mut skipping);
-        states
     }
 
     fn pipeline(&mut self, stages: &[Node], mut state: State, context: &Context) -> Vec<State> {
@@ -308,131 +254,6 @@ impl Walker<'_> {
                 });
             }
         }
-        states
-    }
-
-    fn redirected(
-        &mut self,
-        body: &Node,
-        redirects: &[Redirect],
-        mut state: State,
-        context: &Context,
-    ) -> Vec<State> {
-        let (mut inner, start, dir) =
-            (context.clone(), self.ran.len(), Rc::clone(&state.scope.dir));
-        let mut outputs = Vec::new();
-        for redirect in redirects {
-            match redirect {
-                Redirect::Text(text) => inner.input = self.text(text, &mut state, context).into(),
-                Redirect::Read { file, is_stdin } => {
-                    for path in self.fields(std::slice::from_ref(file), &mut state, context) {
-                        self.system.open(&path, &dir, Access::Read, &state.history);
-                    }
-                    if *is_stdin {
-                        inner.input = HOLE.into();
-                    }
-                }
-                Redirect::Write { file, is_stdout, appends } => {
-                    let paths = self.fields(std::slice::from_ref(file), &mut state, context);
-                    outputs.extend(paths.into_iter().map(|path| (path, *is_stdout, *appends)));
-                }
-            }
-        }
-        self.note_feeders(start, &mut inner);
-
-        let is_diverted = outputs.iter().any(|(_, is_stdout, _)| *is_stdout);
-        let (history, mut before) = (state.history.clone(), None);
-        if is_diverted {
-            inner.is_heard =
-                outputs.iter().any(|(path, is_stdout, _)| *is_stdout && path != "/dev/null");
-            before = Some(std::mem::take(&mut state.printed));
-        }
-        let mut states = self.walk(body, state, &inner);
-        for (path, is_stdout, appends) in outputs {
-            let content = match states.as_slice() {
-                // What a bare `exec` opens is for the rest of the line to write to.
-                [only] if is_stdout && !body.starts_with(&["exec"]) => only.printed.clone(),
-                _ => HOLE.to_owned(),
-            };
-            let access = Access::Write { content, appends, is_decisive: context.is_decisive };
-            self.system.open(&path, &dir, access, &history);
-        }
-        if let Some(before) = before {
-            states.iter_mut().for_each(|state| state.printed.clone_from(&before));
-        }
-        states
-    }
-
-    fn for_loop(
-        &mut self,
-        name: &str,
-        items: &[Word],
-        body: &Node,
-        mut state: State,
-        context: &Context,
-    ) -> Vec<State> {
-        let items = self.fields(items, &mut state, context);
-        if items.is_empty() {
-            let mut unreached = state.clone();
-            unreached.scope.set(name, HOLE);
-            self.walk(body, unreached, &context.unchecked());
-        }
-        self.rounds(items, state, |walker, item, mut states| {
-            states.iter_mut().for_each(|state| _ = state.scope.set(name, item.clone()));
-            walker.advance(body, states, &context.unchecked(), State::is_live)
-        })
-    }
-
-    fn while_loop(
-        &mut self,
-        condition: &Node,
-        body: &Node,
-        state: State,
-        context: &Context,
-    ) -> Vec<State> {
-        let round = |walker: &mut Self, input: &str, states| {
-            let context = Context { input: input.into(), ..context.unchecked() };
-            let states = walker.advance(condition, states, &context, State::is_live);
-            walker.advance(body, states, &context, State::is_live)
-        };
-        let input = &*context.input;
-        if condition.starts_with(&["read"]) && input.lines().any(|line| !line.contains(HOLE)) {
-            return self.rounds(input.lines(), state, round);
-        }
-        // Two rounds show what changes. A third, with that unknown, stands for all the rest.
-        let mut seen = vec![state];
-        for is_last in [false, false, true] {
-            let Some(start) = (if is_last { merged(seen.clone()) } else { seen.last().cloned() })
-            else {
-                break;
-            };
-            let mut ends = self.rounds([input], start, round);
-            ends.retain(|end| !seen.contains(end));
-            if ends.is_empty() {
-                break;
-            }
-            seen.append(&mut ends);
-        }
-        seen
-    }
-
-    /// Runs a loop's body for each item. A `break` or a `continue` is taken as either.
-    fn rounds<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        state: State,
-        mut round: impl FnMut(&mut Self, T, Vec<State>) -> Vec<State>,
-    ) -> Vec<State> {
-        let (mut states, mut left) = (vec![state], Vec::new());
-        for item in items {
-            states = round(self, item, states);
-            for state in states.iter_mut().filter(|state| state.flow == Flow::Breaking) {
-                state.flow = Flow::Running;
-                left.push(state.clone());
-            }
-            left = distinct(left);
-        }
-        states.append(&mut left);
         states
     }
 }

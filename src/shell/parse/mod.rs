@@ -6,13 +6,13 @@ mod word;
 use std::rc::Rc;
 
 use shuck_ast::{
-    self as ast, BinaryOp, BuiltinCommand, CompoundCommand, ConditionalExpr, DeclOperand,
-    RedirectKind, RedirectTarget, Span, Stmt, StmtSeq, StmtTerminator,
+    self as ast, BinaryOp, BuiltinCommand, CaseTerminator, CompoundCommand, ConditionalExpr,
+    DeclOperand, RedirectKind, RedirectTarget, Span, Stmt, StmtSeq, StmtTerminator,
 };
 use shuck_parser::parser::Parser;
 
 use super::Gap;
-use super::syntax::{Assigned, Assignment, Link, Node, Part, Redirect, Word};
+use super::syntax::{Arm, Assigned, Assignment, Link, Node, Part, Redirect, Word};
 
 pub const LONGEST_LINE: usize = 4 << 20;
 
@@ -203,16 +203,16 @@ impl<'s> Source<'s> {
         Ok(match compound {
             CompoundCommand::If(it) => {
                 let first = std::iter::once((&it.condition, &it.then_branch));
-                let (mut steps, mut branches) = (Vec::new(), Vec::new());
-                for (condition, body) in first.chain(it.elif_branches.iter().map(|(a, b)| (a, b))) {
-                    steps.push(Node::Unchecked(boxed(condition)?));
-                    branches.push(self.sequence(body)?);
-                }
-                branches.push(
-                    it.else_branch.as_ref().map_or(Ok(Node::NOTHING), |it| self.sequence(it))?,
-                );
-                steps.push(Node::Choice(branches));
-                Node::Sequence(steps)
+                let later = it.elif_branches.iter().map(|(condition, body)| (condition, body));
+                let arms = each(first.chain(later), |(condition, body)| {
+                    Ok(Arm {
+                        condition: Node::Unchecked(boxed(condition)?),
+                        is_negated: condition.last().is_some_and(|last| last.negated),
+                        body: self.sequence(body)?,
+                    })
+                })?;
+                let otherwise = it.else_branch.as_ref().map_or(Ok(Box::new(Node::NOTHING)), boxed);
+                Node::If { arms, otherwise: otherwise? }
             }
             CompoundCommand::Case(it) => {
                 let mut words = vec![self.word(&it.word)?];
@@ -220,8 +220,15 @@ impl<'s> Source<'s> {
                     self.pattern(it)
                 })?);
                 let mut branches = each(&it.cases, |case| self.sequence(&case.body))?;
-                branches.push(Node::NOTHING);
-                Node::Sequence(vec![Node::Test(words), Node::Choice(branches)])
+                let choice = if it.cases.iter().all(|it| it.terminator == CaseTerminator::Break) {
+                    branches.push(Node::NOTHING);
+                    Node::Choice(branches)
+                } else {
+                    // After `;&` or `;;&`, more than one may run.
+                    let optional = |branch| Node::Choice(vec![branch, Node::NOTHING]);
+                    Node::Sequence(branches.into_iter().map(optional).collect())
+                };
+                Node::Sequence(vec![Node::Test(words), choice])
             }
             CompoundCommand::For(it) => {
                 let name = it.targets.first().and_then(|target| target.name.as_ref());

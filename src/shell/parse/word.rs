@@ -112,6 +112,12 @@ impl Source<'_> {
         if heredoc.delimiter.strip_tabs {
             body = body.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect();
         }
+        // In a substitution, bash ends the text at such a line and runs what follows it.
+        let may_end =
+            |line: &str| line.starts_with(&*heredoc.delimiter.cooked) && line.contains(')');
+        if self.depth > 0 && body.lines().any(may_end) {
+            return Err(unsupported());
+        }
         if heredoc.delimiter.expands_body {
             self.expanding(&body)
         } else {
