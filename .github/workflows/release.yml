@@ -18,6 +18,9 @@ defaults:
     shell: bash
 
 jobs:
+  checks:
+    uses: ./.github/workflows/ci.yml
+
   build:
     strategy:
       fail-fast: false
@@ -63,9 +66,14 @@ jobs:
             wheels
             archives
 
+  # A job for each place, so that one that fails can be run again alone.
   publish:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [checks, build]
+    strategy:
+      fail-fast: false
+      matrix:
+        place: [crate, wheels, archives]
     runs-on: ubuntu-24.04
     environment: release
     permissions:
@@ -73,19 +81,25 @@ jobs:
       id-token: write
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - uses: actions/download-artifact@v4
+      - if: matrix.place != 'crate'
+        uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - id: crates
+      - if: matrix.place == 'crate'
+        id: crates
         uses: rust-lang/crates-io-auth-action@v1
-      - run: cargo publish --locked
+      - if: matrix.place == 'crate'
         env:
           CARGO_REGISTRY_TOKEN: ${{ steps.crates.outputs.token }}
-      - uses: pypa/gh-action-pypi-publish@release/v1
+        run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+          cargo publish --locked
+      - if: matrix.place == 'wheels'
+        uses: pypa/gh-action-pypi-publish@release/v1
         with:
           packages-dir: wheels
-      - env:
+      - if: matrix.place == 'archives'
+        env:
           GH_TOKEN: ${{ github.token }}
         run: |
           cd archives
