@@ -18,9 +18,21 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
+        Self::ending_at(text, memchr::memchr_iter(b'\n', text.as_bytes()))
+    }
+
+    /// To an editor, a carriage return alone ends a line too.
+    pub fn for_editor(text: &str) -> Self {
+        let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+        Self::ending_at(text, ends.filter(|&end| !text[end..].starts_with("\r\n")))
+    }
+
+    fn ending_at(text: &str, ends: impl Iterator<Item = usize>) -> Self {
         let first = if text.starts_with(BOM) { BOM.len_utf8() } else { 0 };
-        let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
-        Self { starts: std::iter::once(first).chain(later).collect(), len: text.len() }
+        Self {
+            starts: std::iter::once(first).chain(ends.map(|end| end + 1)).collect(),
+            len: text.len(),
+        }
     }
 
     /// The 0-based line that holds `offset`.

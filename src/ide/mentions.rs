@@ -37,7 +37,7 @@ impl View<'_> {
                     usage: Usage::Declares,
                 }));
             } else if let Some(root) = fields(source) {
-                self.paths_in(source, file, root, &mut found);
+                self.paths_in(source, file, root, false, &mut found);
             }
             found
         })
@@ -49,12 +49,12 @@ impl View<'_> {
         let path = || Subject::Path(location.path.clone());
         let is_rooted = source.text()[..reference.range.start].ends_with(['/', ':']);
         let (subject, usage) = match reference.kind {
-            Kind::Link if !is_rooted => (path(), Usage::Link),
+            Kind::Link => (path(), if is_rooted { Usage::RootedLink } else { Usage::Link }),
             Kind::Import => (path(), Usage::Import),
             Kind::Anchor => (Subject::Heading(place()), Usage::Mention),
             Kind::Task => (Subject::Task(place()), Usage::Mention),
             Kind::Skill | Kind::Agent => (self.named_at(location), Usage::Mention),
-            _ => (path(), Usage::Mention),
+            Kind::Path => (path(), Usage::Mention),
         };
         Some(Occurrence { span: source.span(reference.range.clone()), subject, usage })
     }
@@ -74,7 +74,13 @@ impl View<'_> {
             let distance =
                 |to: &str| path::ancestors(&file.path).position(|it| path::below(to, it).is_some());
             let meant = namesakes.iter().filter(|(kind, _)| kinds.contains(kind));
-            let (_, nearest) = meant.min_by_key(|(_, location)| distance(&location.path))?;
+            let is_foreign = |to: &str| {
+                self.survey
+                    .find(to)
+                    .is_some_and(|it| !it.hosts.iter().any(|&host| file.is_for(host)))
+            };
+            let (_, nearest) =
+                meant.min_by_key(|(_, it)| (distance(&it.path), is_foreign(&it.path)))?;
             Some(Occurrence {
                 span: source.span(range),
                 subject: self.named_at(nearest),
@@ -85,29 +91,48 @@ impl View<'_> {
     }
 
     /// The paths in a settings file or a manifest: a plugin's folders, or a hook's script.
-    fn paths_in(&self, source: &Source, file: &File, node: &Node, found: &mut Vec<Occurrence>) {
+    fn paths_in(
+        &self,
+        source: &Source,
+        file: &File,
+        node: &Node,
+        is_command: bool,
+        found: &mut Vec<Occurrence>,
+    ) {
         match &node.value {
             Value::Text(text) => {
-                for word in text.split([' ', '"', '\'']).filter(|word| word.contains('/')) {
+                for word in
+                    text.split([' ', '"', '\'', ';', '&', '|']).filter(|word| word.contains('/'))
+                {
                     let after_variable =
                         word.split_once('/').filter(|_| word.starts_with(['$', '/']));
                     let written = after_variable.map_or(word, |(_, rest)| rest);
                     let path = path::resolve(&file.home, written);
                     let path = path.and_then(|path| self.workspace.find(&path));
                     let span = source.span(node.range_of(written, source.text()));
+                    let quotes = text[..words::range_in(text, written).start].matches(['"', '\'']);
+                    let is_bare = matches!(file.role, Role::Settings | Role::Hooks)
+                        && is_command
+                        && quotes.count().is_multiple_of(2);
                     if let Some(path) = path.filter(|_| self.workspace.text(span) == written) {
                         found.push(Occurrence {
                             span,
                             subject: Subject::Path(path),
-                            usage: Usage::Mention,
+                            usage: if is_bare { Usage::ShellWord } else { Usage::Mention },
                         });
                     }
                 }
             }
             Value::List(items) => {
-                items.iter().for_each(|it| self.paths_in(source, file, it, found))
+                items.iter().for_each(|it| self.paths_in(source, file, it, false, found))
             }
-            _ => node.entries().iter().for_each(|it| self.paths_in(source, file, &it.node, found)),
+            _ => {
+                for entry in node.entries() {
+                    // With `args`, no shell reads it.
+                    let is_command = entry.key == "command" && node.get("args").is_none();
+                    self.paths_in(source, file, &entry.node, is_command, found);
+                }
+            }
         }
     }
 }

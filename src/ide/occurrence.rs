@@ -33,6 +33,10 @@ pub enum Usage {
     Declares,
     /// A link's destination, from the file's folder.
     Link,
+    /// The same, from the root.
+    RootedLink,
+    /// A path in a hook's command, outside quotes.
+    ShellWord,
     /// An `@path` import.
     Import,
     /// A path in a string of the language, from the file's folder.

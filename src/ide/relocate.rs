@@ -57,7 +57,9 @@ impl View<'_> {
         })?;
 
         let (new_file, new_target) = (after(moves, file), after(moves, &reached));
-        let new_base = if usage != Usage::Mention && base == path::parent(file) {
+        let new_base = if matches!(usage, Usage::Link | Usage::Import | Usage::Quoted)
+            && base == path::parent(file)
+        {
             path::parent(&new_file).to_owned()
         } else {
             let is_above = |dir: &&str| path::below(&new_file, dir).is_some();
@@ -70,10 +72,11 @@ impl View<'_> {
         let way = relative(&new_base, &new_target);
         let start = if raw.starts_with("./") && !way.starts_with("../") { "./" } else { "" };
         let end = if raw.ends_with('/') && !way.ends_with('/') { "/" } else { "" };
-        let is_link = usage == Usage::Link || raw.contains('%');
+        let is_link = matches!(usage, Usage::Link | Usage::RootedLink) || raw.contains('%');
         let way = match usage {
             _ if is_link => for_link(&way),
             Usage::Import => way.replace(' ', "\\ "),
+            Usage::ShellWord => for_command(&way)?,
             _ => way,
         };
         Some((span, format!("{start}{way}{end}")))
@@ -92,4 +95,10 @@ pub fn for_link(path: &str) -> String {
         _ => c.to_string(),
     };
     path.chars().map(written).collect()
+}
+
+/// `path` as one word of a shell line that stands in a JSON string.
+fn for_command(path: &str) -> Option<String> {
+    let json = serde_json::to_string(&shlex::try_quote(path).ok()?).ok()?;
+    Some(json[1..json.len() - 1].to_owned())
 }

@@ -7,7 +7,7 @@ use super::relocate::{Change, Move};
 use crate::base::{Span, path, words};
 use crate::check::symbols::Meaning;
 use crate::model::{Builtin, Kind};
-use crate::parse::markdown::slug;
+use crate::parse::markdown::{Heading, Markdown, slug};
 use crate::workspace::{EntryKind, Source, bundled};
 
 /// These would be read as something else where a name is used.
@@ -136,7 +136,9 @@ impl View<'_> {
     }
 
     fn sibling(&self, from: &str, name: &str) -> Result<Move, String> {
-        if name.contains(['/', '\\', '"']) || name.trim_matches(['.', ' ']).is_empty() {
+        if name.contains(|c: char| c.is_control() || "/\\\"".contains(c))
+            || name.trim_matches(['.', ' ']).is_empty()
+        {
             return Err(format!("{} cannot be a file's name", words::code(name)));
         }
         let to = path::join(path::parent(from), name);
@@ -158,17 +160,31 @@ impl View<'_> {
     }
 
     fn retitle(&self, heading: Span, title: &str) -> Result<Change, String> {
-        let (source, anchor) = (self.workspace.source(heading.file), slug(title));
-        let anchors = source.markdown().anchors(source.text());
-        if anchor.is_empty() || title.contains('\n') {
+        let source = self.workspace.source(heading.file);
+        let mut text = source.text().to_owned();
+        text.replace_range(heading_words(heading.range().into(), source.text()), title);
+        let (old, new) = (source.markdown(), Markdown::parse(&text));
+        let is_this = |it: &Heading| it.extent.range() == heading.range();
+        let place = old.headings.iter().position(is_this).ok_or_else(nothing)?;
+        let anchor = new.headings.get(place).map(|it| slug(&it.text)).unwrap_or_default();
+        if anchor.is_empty() || title.contains('\n') || old.headings.len() != new.headings.len() {
             return Err("a heading is one line, with words in it".to_owned());
         }
-        if anchors.iter().any(|(name, at)| *name == anchor && at.range() != heading.range()) {
+        let (old_anchors, new_anchors) = (old.anchors(source.text()), new.anchors(&text));
+        if old_anchors.iter().any(|(name, at)| *name == anchor && at.range() != heading.range()) {
             return Err(format!("another heading has the anchor `{anchor}`"));
         }
-        let all = self.every_occurrence().into_iter();
-        let edits = all.filter(|it| it.subject == Subject::Heading(heading)).map(|it| {
-            (it.span, if it.usage == Usage::Declares { title } else { &anchor }.to_owned())
+        // The later headings of the old title are numbered afresh.
+        let anchors = old_anchors.iter().zip(&new_anchors).take(old.headings.len());
+        let changed: Vec<_> = anchors.filter(|(old, new)| old.0 != new.0).collect();
+        let edits = self.every_occurrence().into_iter().filter_map(|it| {
+            let Subject::Heading(to) = it.subject else { return None };
+            if it.usage == Usage::Declares {
+                return (to == heading).then(|| (it.span, title.to_owned()));
+            }
+            let (_, (name, _)) =
+                changed.iter().find(|((_, at), _)| source.span(at.range()) == to)?;
+            Some((it.span, name.clone()))
         });
         Ok(Change { edits: edits.collect(), moved: None })
     }

@@ -8,6 +8,7 @@ use super::files::Files;
 use super::projects::Project;
 use crate::base::{Finding, LineIndex, Severity, Span};
 use crate::ide::{Completion, Sort, Symbol};
+use crate::report;
 use crate::workspace::{Source, bundled};
 
 /// A position past the end of its line is at that end.
@@ -29,8 +30,9 @@ pub fn bytes(text: &str, lines: &LineIndex, range: lsp::Range) -> Range<usize> {
 
 fn position(source: &Source, offset: usize) -> lsp::Position {
     let offset = source.text().floor_char_boundary(offset);
-    let line = source.lines().line_of(offset);
-    let before = source.text().get(source.lines().range(line).start..offset).unwrap_or_default();
+    let line = source.editor_lines().line_of(offset);
+    let before =
+        source.text().get(source.editor_lines().range(line).start..offset).unwrap_or_default();
     let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
     let narrow = |number| u32::try_from(number).unwrap_or(u32::MAX);
     lsp::Position { line: narrow(line), character: narrow(units) }
@@ -65,10 +67,6 @@ impl Converter<'_> {
             let (location, message) = (self.location(note.span)?, note.message.clone());
             Some(lsp::DiagnosticRelatedInformation { location, message })
         });
-        let message = match &finding.help {
-            Some(help) => format!("{}\nhelp: {help}", finding.message),
-            None => finding.message.clone(),
-        };
         lsp::Diagnostic {
             range: self.range(finding.span),
             severity: Some(match finding.severity {
@@ -78,7 +76,7 @@ impl Converter<'_> {
             code: Some(lsp::Code::String(finding.rule.name.to_owned())),
             code_description: None,
             source: Some("forge".to_owned()),
-            message: lsp::Message::String(message),
+            message: lsp::Message::String(report::message_with_help(finding)),
             tags: None,
             related_information: (!finding.notes.is_empty()).then(|| related.collect()),
             data: None,

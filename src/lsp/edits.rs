@@ -45,3 +45,14 @@ impl Converter<'_> {
         lsp::WorkspaceEdit { document_changes: Some(steps), ..Default::default() }
     }
 }
+
+/// Two edits of different files, as one.
+pub fn joined(mut first: lsp::WorkspaceEdit, second: lsp::WorkspaceEdit) -> lsp::WorkspaceEdit {
+    if let Some(changes) = second.changes {
+        first.changes.get_or_insert_default().extend(changes);
+    }
+    if let Some(steps) = second.document_changes {
+        first.document_changes.get_or_insert_default().extend(steps);
+    }
+    first
+}

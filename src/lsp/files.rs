@@ -11,14 +11,11 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::OnceLock;
 
 use gen_lsp_types::Uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use tempfile::TempDir;
 
-use crate::base::path::slashed;
-use crate::workspace::{PROJECT_FILE, Source, find_root};
-
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+use crate::base::path::{for_uri, slashed};
+use crate::workspace::{Source, marked_root};
 
 pub struct Files {
     folders: Vec<Folder>,
@@ -166,11 +163,6 @@ pub fn exists(place: &Path) -> bool {
     place.exists()
 }
 
-fn marked_root(dir: &Path) -> Option<&Path> {
-    Some(find_root(dir))
-        .filter(|root| root.join(PROJECT_FILE).exists() || root.join(".git").exists())
-}
-
 /// With links followed, as far as it exists.
 fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
@@ -189,5 +181,5 @@ fn spelt(uri: &Uri) -> Option<PathBuf> {
 
 fn uri(path: &Path) -> Uri {
     let path = slashed(path);
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)).into()
+    format!("file:///{}", for_uri(path.trim_start_matches('/'))).into()
 }

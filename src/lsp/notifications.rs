@@ -90,8 +90,11 @@ impl Server {
             match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => document.text = whole.text,
                 Change::TextDocumentContentChangePartial(part) => {
-                    let range =
-                        convert::bytes(&document.text, &LineIndex::new(&document.text), part.range);
+                    let range = convert::bytes(
+                        &document.text,
+                        &LineIndex::for_editor(&document.text),
+                        part.range,
+                    );
                     document.text.replace_range(range, &part.text);
                 }
             }

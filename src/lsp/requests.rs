@@ -9,10 +9,11 @@ use serde_json::Value;
 
 use super::capabilities::{Client, FIX_ALL};
 use super::convert::{self, Converter};
+use super::edits;
 use super::files::{place, relative};
 use super::server::{Server, contained};
 use crate::ide::{Action, Change, Intent, Move, View};
-use crate::workspace::Source;
+use crate::workspace::{MAX_FILE_BYTES, Source};
 
 /// The most symbols that a search gives. The editor asks again as the query grows.
 const MAX_SYMBOLS: usize = 500;
@@ -27,7 +28,7 @@ struct Asked<'a> {
 
 impl Asked<'_> {
     fn offset(&self, position: lsp::Position) -> usize {
-        convert::offset(self.source.text(), self.source.lines(), position)
+        convert::offset(self.source.text(), self.source.editor_lines(), position)
     }
 }
 
@@ -58,6 +59,14 @@ impl Server {
 
     /// For what the editor asks at each keystroke, which must not wait for the whole project.
     fn about(&mut self, document: &lsp::TextDocumentIdentifier) -> Option<Asked<'_>> {
+        // The analysis has the disk's text in place of such a buffer, so no place in it would fit.
+        if self
+            .files
+            .document(&document.uri)
+            .is_some_and(|it| it.text.len() as u64 > MAX_FILE_BYTES)
+        {
+            return None;
+        }
         let (project, path) = self.projects.owner(&self.files.real(&document.uri)?, &self.files)?;
         let (view, source) =
             (project.analysis.view(&path), project.analysis.workspace().open(&path));
@@ -95,7 +104,7 @@ impl Server {
                 ..Default::default()
             })
         };
-        let range = convert::bytes(source.text(), source.lines(), params.range);
+        let range = convert::bytes(source.text(), source.editor_lines(), params.range);
         Some(view.actions(source, range).into_iter().filter_map(action).collect())
     }
 
@@ -201,16 +210,25 @@ impl Server {
         let places =
             params.files.iter().filter_map(|it| Some((place(&it.old_uri)?, place(&it.new_uri)?)));
         let places: Vec<_> = places.filter(|it| Some(it) != proposed.as_ref()).collect();
-        let (project, _) = self.projects.owner(&places.first()?.0, &self.files)?;
-        let within = |place| relative(&project.root, place);
-        let moves = places
-            .iter()
-            .filter_map(|(from, to)| Some(Move { from: within(from)?, to: within(to)? }));
-        let moves: Vec<_> = moves.collect();
-        project.analysis.catch_up();
-        let change = project.analysis.view("").relocate(&moves);
-        let to = Converter { project, files: &self.files };
-        (!change.edits.is_empty()).then(|| to.workspace_edit(&change, &self.client))
+        places.iter().for_each(|(from, _)| self.projects.open(from, &self.files));
+        let (files, client) = (&self.files, &self.client);
+        let edits = self.projects.iter_mut().filter_map(|project| {
+            let within = |place| relative(&project.root, place);
+            let moves = places
+                .iter()
+                .filter_map(|(from, to)| Some(Move { from: within(from)?, to: within(to)? }));
+            let moves = Some(moves.collect::<Vec<_>>()).filter(|moves| !moves.is_empty())?;
+            project.analysis.catch_up();
+            let mut change = project.analysis.view("").relocate(&moves);
+            let to = Converter { project, files };
+            // A project inside this one speaks for its own files.
+            change.edits.retain(|&(span, _)| {
+                let file = to.project.root.join(to.source(span).path());
+                files.root_of(&file).as_ref() == Some(&to.project.root)
+            });
+            (!change.edits.is_empty()).then(|| to.workspace_edit(&change, client))
+        });
+        edits.reduce(edits::joined)
     }
 }
 

@@ -55,7 +55,7 @@ fn from_repository(workspace: &Workspace, path: &str) -> String {
 }
 
 /// For formats that have one text for each finding.
-fn message_with_help(finding: &Finding) -> String {
+pub fn message_with_help(finding: &Finding) -> String {
     match &finding.help {
         Some(help) => format!("{}\nhelp: {help}", finding.message),
         None => finding.message.clone(),

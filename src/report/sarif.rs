@@ -2,18 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Place;
+use crate::base::path::for_uri;
 use crate::base::{Finding, Fix, RuleInfo, Span};
 use crate::lint::{fingerprint, fix};
 use crate::workspace::Workspace;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-
-const ESCAPED_IN_PATHS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn log(workspace: &Workspace, findings: &[Finding]) -> Value {
     let rules: BTreeMap<_, _> = findings.iter().map(|it| (it.rule.name, it.rule)).collect();
@@ -86,7 +83,7 @@ fn message(text: &str) -> Value {
 
 fn artifact(workspace: &Workspace, span: Span) -> Value {
     let path = super::from_repository(workspace, workspace.source(span.file).path());
-    let uri = utf8_percent_encode(&path, ESCAPED_IN_PATHS).to_string();
+    let uri = for_uri(&path);
     json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
 }
 

@@ -21,6 +21,12 @@ pub fn find_root(start: &Path) -> &Path {
     }
 }
 
+/// The root, if a `project.forge` or a repository says where it is.
+pub fn marked_root(start: &Path) -> Option<&Path> {
+    Some(find_root(start))
+        .filter(|root| [PROJECT_FILE, ".git"].iter().any(|it| root.join(it).exists()))
+}
+
 fn holding<'p>(start: &'p Path, name: &str) -> Option<&'p Path> {
     start.ancestors().find(|dir| dir.join(name).exists())
 }
@@ -76,8 +82,7 @@ impl Store for Disk {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let mut bytes = Vec::with_capacity(usize::try_from(metadata.len()).unwrap_or(0));
-        // Stopping at its length saves the read that would find the end.
-        File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+        File::open(path)?.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -14,7 +14,7 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-pub use disk::{Disk, find_root};
+pub use disk::{Disk, find_root, marked_root};
 use ignores::IgnoreFiles;
 pub use source::{ReadFault, Source};
 pub use tree::{Entry, EntryKind, Tree};
@@ -87,11 +87,15 @@ impl Workspace {
 
     /// Everything below `dir`, sorted, even where `dir` itself is ignored or a link.
     pub fn list(&self, dir: &str) -> Vec<Entry> {
-        if let Some(tree) = self.tree.get().filter(|tree| tree.kind(dir) == Some(EntryKind::Dir)) {
+        if let Some(tree) = self
+            .tree
+            .get()
+            .filter(|tree| tree.kind(dir) == Some(EntryKind::Dir) && !tree.below(dir).is_empty())
+        {
             return tree.below(dir).to_vec();
         }
         // The rules of the place where the files are count, and not those beside a link to it.
-        let real = self.store.real_path(dir).unwrap_or_else(|| dir.to_owned());
+        let real = self.real(dir);
         let mut entries = self.walk(&real);
         for entry in entries.iter_mut().filter(|_| real != dir) {
             entry.path =
@@ -132,6 +136,10 @@ impl Workspace {
     /// Resolves `relative` from the folder of the file `from`.
     pub fn resolve(&self, from: FileId, relative: &str) -> Option<String> {
         path::resolve(path::parent(&self.slots[from.0].path), relative)
+    }
+
+    fn real(&self, dir: &str) -> String {
+        self.store.real_path(dir).unwrap_or_else(|| dir.to_owned())
     }
 
     fn id(&self, path: &str) -> FileId {

@@ -18,6 +18,7 @@ pub struct Source {
     path: String,
     text: Result<String, ReadFault>,
     lines: OnceLock<LineIndex>,
+    editor_lines: OnceLock<Box<LineIndex>>,
     frontmatter: OnceLock<Option<Frontmatter>>,
     markdown: OnceLock<Markdown>,
     anchors: OnceLock<FxHashMap<String, Extent>>,
@@ -56,6 +57,7 @@ impl Source {
             path,
             text,
             lines: OnceLock::new(),
+            editor_lines: OnceLock::new(),
             frontmatter: OnceLock::new(),
             markdown: OnceLock::new(),
             anchors: OnceLock::new(),
@@ -87,6 +89,10 @@ impl Source {
 
     pub fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(self.text()))
+    }
+
+    pub fn editor_lines(&self) -> &LineIndex {
+        self.editor_lines.get_or_init(|| Box::new(LineIndex::for_editor(self.text())))
     }
 
     pub fn position(&self, offset: usize) -> Position {

@@ -31,6 +31,16 @@ impl Workspace {
         self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
     }
 
+    /// Those of them that a listing of `dir` lacks.
+    pub fn unreadable_in(&self, dir: &str) -> Vec<(String, String)> {
+        let mut folders = self.unreadable();
+        folders.retain(|(folder, _)| {
+            let real = self.real(dir);
+            *folder == real || path::below(folder, &real).is_some()
+        });
+        folders
+    }
+
     fn note_unreadable(&self, dir: &str, cause: String) {
         let mut unreadable = self.unreadable.lock().unwrap_or_else(PoisonError::into_inner);
         unreadable.insert(dir.to_owned(), cause);
@@ -60,6 +70,9 @@ impl Walk<'_> {
     fn list(&self, dir: &str, ignores: &mut Arc<Ignores>) -> Result<Vec<Entry>, String> {
         let store = self.workspace.store();
         let mut entries = store.list(dir).or_else(|error| match error.kind() {
+            io::ErrorKind::NotFound if dir.contains(char::REPLACEMENT_CHARACTER) => {
+                Err("its name is not UTF-8".to_owned())
+            }
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(Vec::new()),
             cause => Err(cause.to_string()),
         })?;

@@ -152,3 +152,72 @@ fn updates_paths_into_and_out_of_a_folder_that_the_editor_moves() {
     assert_eq!(editor.text("README.md"), "See [notes](./team/skills/notes/SKILL.md).\n");
     assert_eq!(editor.text("project.forge"), PROJECT.replace("\"skills", "\"team/skills"));
 }
+
+fn move_folder(editor: &mut Editor, from: &str, to: &str) {
+    let moved = json!({ "oldUri": editor.uri(from), "newUri": editor.uri(to) });
+    let edit = editor.request("workspace/willRenameFiles", json!({ "files": [moved] }));
+    editor.apply(&edit);
+}
+
+#[test]
+fn a_new_path_is_escaped_for_its_place() {
+    let hook = |command: &str| json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } });
+    let settings = hook("sh scripts/a.sh; sh \"$CLAUDE_PROJECT_DIR/scripts/b.sh\"");
+    let mut editor = Editor::start(&[
+        (".claude/settings.json", &settings.to_string()),
+        ("CLAUDE.md", "[Run](/scripts/a.sh)\n"),
+        ("scripts/a.sh", ""),
+        ("scripts/b.sh", ""),
+    ]);
+    move_folder(&mut editor, "scripts", "my scripts");
+    assert_eq!(editor.text("CLAUDE.md"), "[Run](/my%20scripts/a.sh)\n");
+    let moved = hook("sh 'my scripts/a.sh'; sh \"$CLAUDE_PROJECT_DIR/my scripts/b.sh\"");
+    assert_eq!(editor.text(".claude/settings.json"), moved.to_string());
+}
+
+#[test]
+fn a_move_in_an_inner_project_reaches_the_outer_one() {
+    let project = "project p { targets = [claude] }\n";
+    let mut editor = Editor::start(&[
+        ("project.forge", project),
+        ("CLAUDE.md", "[a](sub/a.md)\n"),
+        ("sub/project.forge", project),
+        ("sub/CLAUDE.md", "[a](a.md)\n"),
+        ("sub/a.md", ""),
+    ]);
+    move_folder(&mut editor, "sub/a.md", "sub/b.md");
+    assert_eq!(editor.text("CLAUDE.md"), "[a](sub/b.md)\n");
+    assert_eq!(editor.text("sub/CLAUDE.md"), "[a](b.md)\n");
+}
+
+#[test]
+fn anchors_follow_the_text_of_a_title_and_its_repeats() {
+    let text = "## Set up\n\n## Set up\n\n[First](#set-up), [second](#set-up-1).\n";
+    let mut editor = Editor::start(&[("CLAUDE.md", text), ("api.md", "")]);
+    rename(&mut editor, "CLAUDE.md", "[First](#set$0", "Call [the API](api.md)");
+    assert!(editor.text("CLAUDE.md").ends_with("[First](#call-the-api), [second](#set-up).\n"));
+}
+
+#[test]
+fn a_name_stands_for_the_copy_that_its_own_host_loads() {
+    let page = "---\nname: deploy\ndescription: Deploys.\n---\nGo.\n";
+    let mut editor = Editor::start(&[
+        (".agents/skills/deploy/SKILL.md", page),
+        (".claude/skills/deploy/SKILL.md", page),
+        ("CLAUDE.md", "Run /deploy.\n"),
+    ]);
+    rename(&mut editor, "CLAUDE.md", "/dep$0loy", "ship");
+    assert!(editor.text(".claude/skills/ship/SKILL.md").contains("name: ship"));
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line_for_the_editor() {
+    let mut editor = Editor::start(&[("CLAUDE.md", "a\rb\n[c](c.md)\n"), ("c.md", "")]);
+    let mut params = editor.document("CLAUDE.md");
+    params["position"] = json!({ "line": 2, "character": 5 });
+    let prepared = editor.request("textDocument/prepareRename", params.clone());
+    assert_eq!(prepared["range"]["start"], json!({ "line": 2, "character": 4 }));
+    params["newName"] = "c\nd.md".into();
+    let refusal = editor.try_request("textDocument/rename", params);
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("cannot be a file's name"));
+}
