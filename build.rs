@@ -2,19 +2,19 @@
 
 use std::env;
 
-const HOOK_LAYOUT: &str = "src/hook/layout.ld";
+const LAYOUT: &str = "src/layout.ld";
 
 fn main() {
     // `include_dir!` does not notice a new or renamed ruleset by itself.
     println!("cargo::rerun-if-changed=rulesets");
-    println!("cargo::rerun-if-changed={HOOK_LAYOUT}");
+    println!("cargo::rerun-if-changed={LAYOUT}");
 
-    // Spread over the binary, the hook's code takes longer to page in than to run. Only the usual
-    // linkers of Linux are sure to read the script.
+    // Spread over the binary, the code of a hook or a small lint takes longer to page in than to run.
+    // Only the usual linkers of Linux are sure to read the script.
     let var = |name| env::var(name).unwrap_or_default();
     let flags = var("CARGO_ENCODED_RUSTFLAGS");
     let is_usual = var("RUSTC_LINKER").is_empty() && !flags.contains("link");
     if var("TARGET").ends_with("linux-gnu") && var("OPT_LEVEL") != "0" && is_usual {
-        println!("cargo::rustc-link-arg-bins=-T{}/{HOOK_LAYOUT}", var("CARGO_MANIFEST_DIR"));
+        println!("cargo::rustc-link-arg-bins=-T{}/{LAYOUT}", var("CARGO_MANIFEST_DIR"));
     }
 }

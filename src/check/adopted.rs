@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
     pub(super) fn adopt(&mut self, project: &Project) {
         let workspace = self.workspace;
         let manifest = Manifest::read(workspace);
-        let shelf = Shelf { workspace, manifest: &manifest };
+        let shelf = Shelf { workspace, manifest: &manifest, gaps: Gaps::new() };
 
         let skills = project.skills.iter().flat_map(|folder| shelf.skills(folder));
         let skills = shelf.with_twins(skills);
@@ -36,25 +36,20 @@ impl<'a> Checker<'a> {
         self.model.agents = self.admit(Kind::Agent, agents, |it| (&it.name, it.origin));
         let rules = shelf.read(&project.rules, rule);
         self.model.rules = self.admit(Kind::Rule, rules, |it| (&it.name, it.origin));
-        let folders = [&project.skills, &project.commands, &project.agents, &project.rules];
-        folders.into_iter().flatten().for_each(|folder| self.require_listed(folder, project.span));
+        self.report_gaps(shelf.gaps, project.span);
     }
 
     /// The files in `folder` as those of the skill that is declared at `span`.
     pub(super) fn skill_files(&mut self, folder: &str, span: Span) -> Vec<(String, String)> {
-        let files = skill_files(folder, &files_in(self.workspace, folder));
-        self.require_listed(folder, span);
+        let gaps = Gaps::new();
+        let files = skill_files(folder, &list_files(self.workspace, folder, &gaps));
+        self.report_gaps(gaps, span);
         files
     }
 
-    /// A build would take what it cannot see for deleted.
-    fn require_listed(&mut self, folder: &str, span: Span) {
-        for (dir, cause) in self.workspace.unreadable() {
-            let real = self.workspace.store().real_path(folder).unwrap_or_default();
-            if dir == real || path::below(&dir, &real).is_some() {
-                self.report(MISSING_FILE.at(span, format!("`{dir}/` cannot be listed: {cause}")));
-            }
-        }
+    /// A build would take what it cannot read for deleted, and remove its output.
+    fn report_gaps(&mut self, gaps: Gaps, span: Span) {
+        self.findings.extend(gaps.into_iter().map(|gap| MISSING_FILE.at(span, gap)));
     }
 
     /// Of two files with one name the first counts, as it does for a host. The linter says so.
@@ -86,15 +81,19 @@ fn is_in_a_hosts_folder(file: &str) -> bool {
         .any(|it| path::below(file, it).is_some())
 }
 
+/// A sentence for each file or folder that could not be read.
+type Gaps = boxcar::Vec<String>;
+
 /// The project's source folders, less what forge itself wrote there.
 struct Shelf<'w> {
     workspace: &'w Workspace,
     manifest: &'w Manifest,
+    gaps: Gaps,
 }
 
 impl Shelf<'_> {
     fn skills(&self, folder: &str) -> Vec<Skill> {
-        let files = files_in(self.workspace, folder);
+        let files = list_files(self.workspace, folder, &self.gaps);
         let is_skill = |dir: &str| files.binary_search(&path::join(dir, SKILL_FILE)).is_ok();
         let skills = files.par_iter().filter(|file| path::file_name(file) == SKILL_FILE);
         let skills = skills.filter_map(|file| {
@@ -132,7 +131,7 @@ impl Shelf<'_> {
         item: impl Fn(&Source, String) -> Option<T> + Sync,
     ) -> Vec<T> {
         let in_folder = |folder: &String| -> Vec<T> {
-            let files = files_in(self.workspace, folder).into_par_iter();
+            let files = list_files(self.workspace, folder, &self.gaps).into_par_iter();
             let items = files.filter_map(|file| {
                 let name = path::below(&file, folder)
                     .filter(|it| it.ends_with(".md") || it.ends_with(".mdc"))?;
@@ -143,22 +142,34 @@ impl Shelf<'_> {
         folders.iter().flat_map(in_folder).collect()
     }
 
-    /// The linter names a file that cannot be read.
     fn open(&self, path: &str) -> Option<&Source> {
         let source = (!self.manifest.generates(path)).then(|| self.workspace.open(path))?;
-        source.fault().is_none().then_some(source)
+        let Some(fault) = source.fault() else { return Some(source) };
+        self.gaps.push(format!("`{path}` {fault}, so it cannot be built"));
+        None
     }
 }
 
 /// The files below `folder`, sorted. A link counts if it stays in the project, and one to a folder
 /// is followed once.
 pub fn files_in(workspace: &Workspace, folder: &str) -> Vec<String> {
+    list_files(workspace, folder, &Gaps::new())
+}
+
+fn list_files(workspace: &Workspace, folder: &str, gaps: &Gaps) -> Vec<String> {
+    let list = |folder: &str| {
+        let entries = workspace.list(folder);
+        for (dir, cause) in workspace.unreadable_in(folder) {
+            gaps.push(format!("`{dir}/` cannot be listed: {cause}"));
+        }
+        entries
+    };
     let store = workspace.store();
     let kind = |entry: &Entry| match entry.kind {
         EntryKind::Link => store.real_path(&entry.path).and_then(|_| store.kind(&entry.path)),
         kind => Some(kind),
     };
-    let mut entries = workspace.list(folder);
+    let mut entries = list(folder);
     let linked =
         entries.iter().filter(|it| it.kind == EntryKind::Link && kind(it) == Some(EntryKind::Dir));
     let is_loop = |link: &Entry| {
@@ -166,7 +177,7 @@ pub fn files_in(workspace: &Workspace, folder: &str) -> Vec<String> {
         path::below(&link.path, &target).is_some()
     };
     let behind_links: Vec<Entry> =
-        linked.filter(|link| !is_loop(link)).flat_map(|link| workspace.list(&link.path)).collect();
+        linked.filter(|link| !is_loop(link)).flat_map(|link| list(&link.path)).collect();
     entries.extend(behind_links);
     let files = entries.into_iter().filter(|entry| kind(entry) == Some(EntryKind::File));
     let mut files: Vec<String> = files.map(|entry| entry.path.into()).collect();

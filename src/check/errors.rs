@@ -1,6 +1,7 @@
 //! The faults in a `.forge` file.
 
 use crate::base::RuleInfo;
+pub use crate::parse::forge::{SYNTAX, TOO_COMPLEX};
 use crate::rule;
 
 pub static ALL: &[&RuleInfo] = &[
@@ -19,13 +20,6 @@ pub static ALL: &[&RuleInfo] = &[
     &NEVER_MATCHES,
     &SHADOWED,
 ];
-
-rule! {
-    /// A `.forge` file does not follow the grammar.
-    ///
-    /// Parsing resumes at the next declaration, so the rest of the file is still checked.
-    SYNTAX = "syntax", Error
-}
 
 rule! {
     /// A name refers to nothing.
@@ -84,14 +78,6 @@ rule! {
 rule! {
     /// A `let`, a template or a `use` depends on itself.
     CYCLE = "cycle", Error
-}
-
-rule! {
-    /// An expression or a chain of `use` goes past one of forge's limits.
-    ///
-    /// Brackets, `let`s and `use`s nest at most 64 deep, and one declaration expands to at most
-    /// 100,000 terms.
-    TOO_COMPLEX = "too-complex", Error
 }
 
 rule! {

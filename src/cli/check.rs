@@ -10,7 +10,6 @@ use crate::emit::series;
 use crate::hook::testing;
 use crate::lint;
 
-/// The gate for CI: lint, `build --check` and test in one pass
 #[derive(clap::Args)]
 #[command(
     after_help = "It writes nothing and runs nothing from the project.\n\nExample:\n  forge check --format github"

@@ -6,7 +6,6 @@ use clap_complete::Shell;
 use super::{Cli, Outcome};
 use crate::base::Failure;
 
-/// Print a script that completes forge's commands and options in a shell
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  forge completions fish > ~/.config/fish/completions/forge.fish"

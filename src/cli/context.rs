@@ -10,7 +10,6 @@ use crate::model::Model;
 use crate::report::printable;
 use crate::workspace::PROJECT_FILE;
 
-/// Show what each host loads at the start, and what it costs
 #[derive(clap::Args)]
 #[command(
     after_help = "It measures the project as `forge build` would leave it, and needs no project.forge.\n\nExample:\n  forge context --format json"

@@ -13,11 +13,11 @@ use crate::hook::state;
 use crate::lint::lint;
 use crate::report::printable;
 use crate::workspace::{PROJECT_FILE, Workspace};
+use crate::write::private;
 
 /// A first build would otherwise list every file that it writes.
 const SHOWN_PER_CHECK: usize = 10;
 
-/// Check that the hosts on this machine will load the set-up and call its guards
 #[derive(clap::Args)]
 #[command(
     after_help = "It sends a probe through each of forge's own hooks, and runs nothing from \
@@ -85,7 +85,8 @@ fn source_and_output(
 fn state_check(session: &Session) -> Check {
     let fix = "make that folder writable, or set XDG_STATE_HOME to one that is";
     let log = state::writable_log().map_err(|error| {
-        let folder = state::folder().map(|it| format!(" in {}", it.display())).unwrap_or_default();
+        let folder =
+            private::folder().map(|it| format!(" in {}", it.display())).unwrap_or_default();
         Problem::error("no-state", format!("the hook can remember nothing{folder}: {error}"), fix)
     });
     let flags = state::Flags::read(&session.root)

@@ -8,7 +8,6 @@ use crate::emit::update::eject;
 use crate::workspace::PROJECT_FILE;
 use crate::write;
 
-/// Remove forge's hooks, markers and records, and keep the text
 #[derive(clap::Args)]
 #[command(
     after_help = "Skills, agents, rules and your own hook scripts stay as ordinary files.\n\nExample:\n  forge eject"

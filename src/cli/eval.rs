@@ -18,7 +18,6 @@ use crate::process::Delegate;
 use crate::quality::routing::{Exam, Reply, Report};
 use crate::report::printable;
 
-/// Check that prompts reach the right skills, by asking a judge that sees only their descriptions
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true))]
 #[command(after_help = "A case is a line such as\n  \

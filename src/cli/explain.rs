@@ -7,7 +7,6 @@ use crate::base::{Failure, RuleInfo};
 use crate::lint::{all_rules, rule_named};
 use crate::report::manual;
 
-/// Say what a rule finds, why it matters and how to fix it, or list the rules
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  forge explain stale-ref")]
 pub struct Args {

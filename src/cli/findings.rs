@@ -18,7 +18,7 @@ use crate::workspace::Workspace;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Fail on warnings too, and when there is nothing to check
+    /// Fail on warnings too, on a folder that cannot be read, and when there is nothing to check
     #[arg(long)]
     strict: bool,
     /// Leave out the findings that this file records
@@ -65,6 +65,7 @@ impl Args {
         mut report: Report,
         tally: &Tally,
     ) -> Result<Outcome, Failure> {
+        let has_gaps = report_unreadable(workspace)?;
         let baselined =
             self.read_baseline()?.map(|known| known.remove_from(workspace, &mut report.findings));
         // A message may quote a line that holds a credential, and reports end up in public logs.
@@ -84,7 +85,7 @@ impl Args {
             }
         }
         let fails = findings.iter().any(|finding| self.strict || finding.is_error())
-            || self.strict && report.files.is_empty();
+            || self.strict && (report.files.is_empty() || has_gaps);
         if report.files.is_empty() {
             let severity = if self.strict { "error" } else { "warning" };
             writeln!(io::stderr(), "{severity}: {}", summary::NOTHING_CHECKED)?;
@@ -118,4 +119,18 @@ impl Args {
             )
         })
     }
+}
+
+/// Names the folders that could not be looked at, and says whether there are any.
+pub fn report_unreadable(workspace: &Workspace) -> Result<bool, Failure> {
+    let folders = workspace.unreadable();
+    for (folder, cause) in &folders {
+        if folder.is_empty() {
+            let message = format!("cannot list the project's files: {cause}");
+            return Err(Failure::unable(message, "correct that, and run the command again"));
+        }
+        let gap = report::printable(&format!("nothing in `{folder}/` was checked: {cause}"));
+        writeln!(io::stderr(), "warning: {gap}")?;
+    }
+    Ok(!folders.is_empty())
 }

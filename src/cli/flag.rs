@@ -10,7 +10,6 @@ use crate::check::check;
 use crate::hook::state::Flags;
 use crate::model::{Builtin, Expr};
 
-/// Set a switch that guards read with `flag("name")`, for you and this project only
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  forge flag freeze src/billing\n  forge flag freeze --off")]
 pub struct Args {

@@ -10,7 +10,6 @@ use crate::format::format;
 use crate::workspace::EntryKind;
 use crate::{report, write};
 
-/// Give .forge files the one style
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  forge fmt --check team/")]
 pub struct Args {
@@ -40,7 +39,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Outcome, Failure> {
     }
     if !args.check {
         for (path, text) in &changes {
-            write::replace(&session.root.join(path), text.as_bytes())?;
+            write::edit(&session.root.join(path), text.as_bytes())?;
         }
     }
     let changed: Vec<_> = changes.iter().map(|(path, _)| path).collect();

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use crate::hook::{Installation, serve};
 use crate::host::Host;
 
-/// Answer a host's hook, from the payload on standard input
 #[derive(clap::Args)]
 #[command(after_help = "`forge build` registers this with each target.\n\nExample:\n  \
     forge hook claude < payload.json")]

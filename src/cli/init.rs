@@ -13,7 +13,6 @@ use crate::host::Host;
 use crate::workspace::PROJECT_FILE;
 use crate::write;
 
-/// Adopt the set-up that is here, or start one. It writes project.forge and changes nothing else
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  forge init --targets claude,codex,cursor && forge build")]
 pub struct Args {

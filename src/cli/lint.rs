@@ -16,10 +16,9 @@ use crate::lint::baseline::Baseline;
 use crate::lint::fix::{self, Fixed};
 use crate::lint::{Options, Report, Selection, lint_with};
 use crate::report::{printable, summary};
-use crate::workspace::{Disk, PROJECT_FILE, Workspace, find_root};
+use crate::workspace::{Disk, Workspace, marked_root};
 use crate::write;
 
-/// Find what would make a host load the wrong thing, or send an agent to something that is not there
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  forge lint --fix\n  forge lint --select default,em-dash .claude/skills"
@@ -63,8 +62,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Outcome, Failure> {
         (Fixed::default(), lint_with(&session.workspace, &check(&session.workspace), &options))
     };
     let workspace = &session.workspace;
-    report_gaps(workspace, options.history.as_ref())?;
+    report_gaps(options.history.as_ref())?;
     if args.diff {
+        findings::report_unreadable(workspace)?;
         return Ok(print_patch(out, workspace, &fixed, &report)?);
     }
     save(&session, &fixed)?;
@@ -91,13 +91,23 @@ fn open(arguments: &[PathBuf]) -> Result<(Session, Vec<String>), Failure> {
     let real = |path: &PathBuf| dunce::canonicalize(path).map_err(Failure::io("find", path));
     let places = arguments.iter().map(real).collect::<Result<Vec<_>, _>>()?;
     let root_of = |place: &Path| {
-        let root = find_root(if place.is_dir() { place } else { place.parent()? });
-        let is_marked = [PROJECT_FILE, ".git"].iter().any(|name| root.join(name).exists());
-        (is_marked || !place.starts_with(&session.root)).then(|| root.to_owned())
+        let dir = if place.is_dir() { place } else { place.parent().unwrap_or(place) };
+        let usual = if place.starts_with(&session.root) { &session.root } else { dir };
+        marked_root(dir).unwrap_or(usual).to_owned()
     };
-    let roots = places.iter().map(|place| root_of(place).unwrap_or_else(|| session.root.clone()));
-    if let Some(root) = roots.min_by_key(|root| root.components().count()) {
-        session = Session { workspace: Workspace::new(Disk::new(&root)), root, ..session };
+    let roots: Vec<_> = places.iter().map(|place| root_of(place)).collect();
+    if let Some(root) = roots.iter().min_by_key(|root| root.components().count()) {
+        // A file that is left out gets a warning, but nothing would speak for a folder.
+        let mut folders = places.iter().zip(&roots).filter(|(place, _)| place.is_dir());
+        if let Some((folder, _)) =
+            folders.find(|(it, own)| *own != root && marked_root(it).is_some())
+        {
+            let message =
+                format!("{} is a project apart from {}", folder.display(), root.display());
+            return Err(Failure::unable(message, "lint one project at a time"));
+        }
+        let workspace = Workspace::new(Disk::new(root));
+        session = Session { workspace, root: root.clone(), ..session };
     }
     let paths = places.iter().map(|place| session.locate(place)).collect::<Result<_, _>>()?;
     Ok((session, paths))
@@ -109,18 +119,10 @@ fn record(path: &Path, baseline: &Baseline) -> Result<(), Failure> {
         let message = format!("{} is not a baseline, so it is left as it is", path.display());
         return Err(Failure::unable(message, "name another file, or delete this one"));
     }
-    write::replace(path, baseline.render().as_bytes())
+    write::edit(path, baseline.render().as_bytes())
 }
 
-/// Says what could not be looked at.
-fn report_gaps(workspace: &Workspace, history: Option<&History>) -> Result<(), Failure> {
-    for (folder, cause) in workspace.unreadable() {
-        if folder.is_empty() {
-            let message = format!("cannot list the project's files: {cause}");
-            return Err(Failure::unable(message, "correct that, and run the command again"));
-        }
-        writeln!(io::stderr(), "warning: nothing in `{folder}/` was checked: {cause}")?;
-    }
+fn report_gaps(history: Option<&History>) -> Result<(), Failure> {
     if history.is_some_and(|history| history.is_shallow) {
         writeln!(
             io::stderr(),
@@ -133,13 +135,12 @@ fn report_gaps(workspace: &Workspace, history: Option<&History>) -> Result<(), F
 fn save(session: &Session, fixed: &Fixed) -> Result<(), Failure> {
     for (path, original) in &fixed.originals {
         let file = session.root.join(path);
-        let file = dunce::canonicalize(&file).map_err(Failure::io("find", &file))?;
         if fs::read(&file).map_err(Failure::io("read", &file))? != original.as_bytes() {
             let message =
                 format!("{path} changed while it was being fixed, so it is left as it is");
             return Err(Failure::unable(message, "run the command again"));
         }
-        write::replace(&file, session.workspace.open(path).text().as_bytes())?;
+        write::edit(&file, session.workspace.open(path).text().as_bytes())?;
     }
     Ok(())
 }

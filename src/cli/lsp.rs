@@ -2,7 +2,6 @@ use super::Outcome;
 use super::session::Session;
 use crate::base::Failure;
 
-/// Serve an editor over the standard streams, with the Language Server Protocol
 #[derive(clap::Args)]
 #[command(after_help = "Example, in Neovim:\n  vim.lsp.start({ cmd = { 'forge', 'lsp' } })")]
 pub struct Args {

@@ -45,28 +45,51 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Find what would make a host load the wrong thing, or send an agent to something that is not there
     Lint(lint::Args),
+    /// Write every target's files and the decision table
     Build(build::Args),
+    /// Run the `test` blocks through the compiled guards, as each target would call them
     Test(test::Args),
+    /// The gate for CI: lint, `build --check` and test in one pass
     Check(check::Args),
+    /// Adopt the set-up that is here, or start one. It writes project.forge and changes nothing else
     Init(init::Args),
+    /// Answer a host's hook, from the payload on standard input
     Hook(hook::Args),
+    /// Say what a shell line would do, which guards match it, and why
     Try(try_line::Args),
+    /// Say where files route
     Route(route::Args),
+    /// Show what each host loads at the start, and what it costs
     Context(context::Args),
+    /// Say what a rule finds, why it matters and how to fix it, or list the rules
     Explain(explain::Args),
+    /// Give .forge files the one style
     Fmt(fmt::Args),
+    /// Serve an editor over the standard streams, with the Language Server Protocol
     Lsp(lsp::Args),
+    /// Check that the hosts on this machine will load the set-up and call its guards
     Doctor(doctor::Args),
+    /// Remove forge's hooks, markers and records, and keep the text
     Eject(eject::Args),
+    /// Set a switch that guards read with `flag("name")`, for you and this project only
     Flag(flag::Args),
+    /// Look after the failures that `use std/learning` records, and their remedies
     Learn(learn::Args),
+    /// Show what the guards would have stopped in past conversations
     Replay(replay::Args),
+    /// Summarise past conversations: tools, failures, tokens, checks, skills and agents
     Trace(trace::Args),
+    /// Score each skill's structure, and say what would raise it
     Score(score::Args),
+    /// Score a skill's edit against the committed skill, and accept it only if it is clearly better
     Trial(trial::Args),
+    /// Check that prompts reach the right skills, by asking a judge that sees only their descriptions
     Eval(eval::Args),
+    /// Print a script that completes forge's commands and options in a shell
     Completions(completions::Args),
 }
 

@@ -8,7 +8,6 @@ use crate::report::printable;
 use crate::transcript::Transcripts;
 use crate::transcript::replay::{Hits, Replay, replay};
 
-/// Show what the guards would have stopped in past conversations
 #[derive(clap::Args)]
 #[command(after_help = "Nothing is run, and the guards need not be built yet.\n\nExamples:\n  \
     forge replay\n  forge replay ~/.claude/projects --examples 10")]

@@ -8,7 +8,6 @@ use super::{Format, Outcome, write_json};
 use crate::base::{Failure, words};
 use crate::git;
 
-/// Say where files route
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  forge route review db/001.sql src/main.rs")]
 pub struct Args {

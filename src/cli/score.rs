@@ -12,7 +12,6 @@ use crate::report::printable;
 use crate::transcript::{Transcripts, trace};
 use crate::workspace::{ReadFault, Workspace};
 
-/// Score each skill's structure, and say what would raise it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  forge score --priority high\n  \
     forge score --print-rubric > forge-rubric.yaml")]

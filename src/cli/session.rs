@@ -53,7 +53,13 @@ impl Session {
     /// The workspace path of a path given on the command line.
     pub fn locate(&self, argument: &Path) -> Result<String, Failure> {
         let absolute = self.cwd.join(argument);
-        let below = absolute.strip_prefix(&self.root).ok().map(path::slashed);
+        let inside = |path: &Path| path.strip_prefix(&self.root).ok().map(path::slashed);
+        // The shell may know the project by a path with a link in it.
+        let below = inside(&absolute).or_else(|| {
+            absolute.ancestors().find_map(|dir| {
+                inside(&dunce::canonicalize(dir).ok()?.join(absolute.strip_prefix(dir).ok()?))
+            })
+        });
         below.and_then(|below| path::resolve("", &below)).ok_or_else(|| {
             Failure::unable(
                 format!("{} is outside the project", argument.display()),

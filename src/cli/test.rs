@@ -10,7 +10,6 @@ use crate::hook::testing;
 use crate::report;
 use crate::workspace::Workspace;
 
-/// Run the `test` blocks through the compiled guards, as each target would call them
 #[derive(clap::Args)]
 #[command(
     after_help = "Nothing that a test names is executed.\n\nExample:\n  forge test \"force push\""

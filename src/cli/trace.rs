@@ -12,7 +12,6 @@ use crate::report::printable;
 use crate::transcript::trace::{Trace, Uses, trace};
 use crate::transcript::{Coverage, Tokens, Transcripts};
 
-/// Summarise past conversations: tools, failures, tokens, checks, skills and agents
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  forge trace\n  forge trace ~/.codex/sessions --format json")]
 pub struct Args {

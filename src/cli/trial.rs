@@ -16,7 +16,6 @@ use crate::quality::{MAX_RUNS, Sample};
 
 const MAX_ROUNDS: u64 = 6;
 
-/// Score a skill's edit against the committed skill, and accept it only if it is clearly better
 #[derive(clap::Args)]
 #[command(
     after_help = "The evaluator gets {\"skill\", \"path\", \"content\"} on its standard input, \

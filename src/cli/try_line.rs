@@ -16,7 +16,6 @@ use crate::model::{Builtin, Event};
 use crate::report::printable;
 use crate::table::{self, Damage, Table};
 
-/// Say what a shell line would do, which guards match it, and why
 #[derive(clap::Args)]
 #[command(after_help = "The line is never run, and neither is a guard's `succeeds`.\n\n\
     Example:\n  forge try 'git add -A && git commit -nm wip'")]
@@ -91,7 +90,10 @@ impl Recall for DryRun {
     ) -> Option<Value<'static>> {
         match builtin {
             Builtin::Flag => self.flags.answer(args),
-            Builtin::Remedy => Some(crate::learn::remedy(args)),
+            Builtin::Remedy => {
+                crate::learn::refresh();
+                Some(crate::learn::remedy(args))
+            }
             Builtin::Succeeds => Some(Value::Unknown),
             _ => None,
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::{Check, HookFile, Places, Problem};
-use crate::base::{Finding, words};
+use crate::base::{Finding, path, words};
 use crate::git;
 use crate::hook::registration::Scope;
 use crate::host::Host;
@@ -100,9 +100,11 @@ fn checkouts(root: &Path) -> Vec<PathBuf> {
 }
 
 fn locate(places: Places<'_>, file: &str) -> Option<PathBuf> {
-    let moved = [("~/.claude/", "CLAUDE_CONFIG_DIR"), ("~/.codex/", "CODEX_HOME")];
-    let moved = moved.iter().find_map(|(folder, variable)| {
-        Some(Path::new(&env::var_os(variable)?).join(file.strip_prefix(folder)?))
+    let moved = Host::ALL.iter().find_map(|host| {
+        let (folder, variable) = host.movable_folder()?;
+        Some(
+            Path::new(&env::var_os(variable)?).join(path::below(file.strip_prefix("~/")?, folder)?),
+        )
     });
     moved.or_else(|| match file.strip_prefix("~/") {
         Some(below) => Some(places.home?.join(below)),

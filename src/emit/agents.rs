@@ -1,5 +1,5 @@
-use super::planner::{Draft, Inputs};
 use super::Content;
+use super::planner::{Draft, Inputs};
 use crate::base::normalised;
 use crate::hook::registration::Scope;
 use crate::host::Host;

@@ -106,7 +106,7 @@ pub fn closed(text: String) -> String {
 /// the first after an opening marker always closes it, whatever was edited into the block.
 fn marker(text: &str, marker: &str, from: usize) -> Option<usize> {
     let mut markdown = None;
-    text[from..].match_indices(marker).map(|(at, _)| from + at).find(|&at| {
+    memchr::memmem::find_iter(&text.as_bytes()[from..], marker).map(|at| from + at).find(|&at| {
         let before = text[..at].trim_start_matches(BOM);
         let is_line = (before.is_empty() || before.ends_with('\n'))
             && text[at..end_of_line(text, at)].trim_end() == marker;

@@ -71,12 +71,6 @@ impl Memory {
         }
     }
 
-    /// Whether [`Self::recall`] is what answers this.
-    pub fn answers(question: Builtin) -> bool {
-        use Builtin::{SessionCount, SessionLast, TurnCount, TurnLast};
-        matches!(question, TurnCount | TurnLast | SessionCount | SessionLast)
-    }
-
     /// Answers `turn.count` and its kin.
     pub fn recall(&self, question: Builtin, mark: &str, key: Option<&str>) -> i64 {
         let tally =

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Memory, Recall};
+use super::Recall;
 use crate::base::partial;
 use crate::eval::{Facts, Value, evaluate};
 use crate::facts::{Answers, Call, Occurrence, Phase, World};
@@ -102,7 +102,7 @@ impl Facts for Scene<'_> {
 
     fn ask(&self, builtin: Builtin, args: &[Value<'_>]) -> Value<'static> {
         self.recall.answer(builtin, args, &self.answers).unwrap_or_else(|| {
-            if Memory::answers(builtin) {
+            if builtin.is_remembered() {
                 self.remembered(builtin, args).map_or(Value::Unknown, Value::Int)
             } else {
                 self.answers.ask(builtin, args)

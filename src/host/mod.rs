@@ -55,6 +55,15 @@ impl Host {
         }
     }
 
+    /// Its folder in the user's home, and the variable that moves that elsewhere.
+    pub fn movable_folder(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Claude => Some((".claude", "CLAUDE_CONFIG_DIR")),
+            Self::Codex => Some((".codex", "CODEX_HOME")),
+            Self::Cursor | Self::Copilot | Self::Gemini => None,
+        }
+    }
+
     /// What comes before a skill's name to invoke it.
     pub fn skill_sigil(self) -> &'static str {
         match self {

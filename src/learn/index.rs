@@ -15,8 +15,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Record, Shelf, Store};
 use crate::base::Failure;
-use crate::hook::state;
 use crate::write;
+use crate::write::private;
 
 /// The folder's name is the version of the format.
 const FOLDER: &str = "failures-1";
@@ -148,7 +148,7 @@ fn words_of(record: &Record) -> String {
 
 fn path(store: &Store) -> Option<PathBuf> {
     let name = xxh3_64(store.root.as_os_str().as_encoded_bytes());
-    Some(state::folder()?.join(format!("{FOLDER}/{name:016x}")))
+    Some(private::folder()?.join(format!("{FOLDER}/{name:016x}")))
 }
 
 /// Text that changes when the file does.
@@ -182,7 +182,7 @@ fn load(store: &Store, most_to_check: usize) -> Result<String, Failure> {
     }
     // Without a cache the answer is the same, only slower.
     if let Some(path) = path
-        && state::open(&path, File::options().append(true)).is_ok()
+        && private::open(&path, File::options().append(true)).is_ok()
     {
         _ = write::replace(&path, index.as_bytes());
     }

@@ -10,7 +10,7 @@ use std::{env, slice};
 
 use super::{Occurrence, Record, Sheet, index};
 use crate::base::{BOM, Failure, words};
-use crate::hook::state;
+use crate::write::private;
 use crate::{process, write};
 
 /// A store without the file, as Crucible leaves it, has this version too.
@@ -112,7 +112,7 @@ impl Store {
     pub fn lock(&self) -> Result<Writer<'_>, Failure> {
         let path = self.root.join(VERSION_FILE);
         let lock = || -> io::Result<File> {
-            let mut file = state::open(&path, File::options().append(true))?;
+            let mut file = private::open(&path, File::options().append(true))?;
             file.lock()?;
             if file.metadata()?.len() == 0 {
                 file.write_all(format!("{VERSION}\n").as_bytes())?;
@@ -150,7 +150,7 @@ impl Writer<'_> {
             ));
         }
         change(&mut sheet);
-        replace(path, &sheet.text)?;
+        write::edit(&path, sheet.text.as_bytes())?;
         index::forget(self.store);
         Ok(())
     }
@@ -167,7 +167,7 @@ impl Writer<'_> {
     pub fn note(&self, fingerprint: &str, occurrence: &Occurrence) -> Result<(), Failure> {
         let path = self.store.occurrences_path(fingerprint);
         let append = || -> io::Result<()> {
-            let mut file = state::open(&path, File::options().read(true).append(true))?;
+            let mut file = private::open(&path, File::options().read(true).append(true))?;
             let recent = process::tail(&file, RECENT_BYTES)?;
             let mut same = recent.lines().filter(|line| line.contains(&occurrence.call));
             let is_this_call = |line: &str| {
@@ -189,7 +189,7 @@ impl Writer<'_> {
         lines.retain(|line| line != fingerprint);
         lines.extend(is_acknowledged.then(|| fingerprint.to_owned()));
         let text: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
-        replace(self.store.root.join(ACKS_FILE), &text)
+        write::edit(&self.store.root.join(ACKS_FILE), text.as_bytes())
     }
 }
 
@@ -216,11 +216,6 @@ fn read(path: &Path) -> Result<Option<String>, Failure> {
         false => Err(io::Error::other("it is not a regular file")),
     });
     present(text).map_err(Failure::io("read", path))
-}
-
-/// Follows a link, since a record may be kept among the user's dotfiles.
-fn replace(path: PathBuf, text: &str) -> Result<(), Failure> {
-    write::replace(&fs::canonicalize(&path).unwrap_or(path), text.as_bytes())
 }
 
 /// As a writer that was killed may leave it.

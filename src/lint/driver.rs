@@ -51,7 +51,10 @@ pub fn lint(workspace: &Workspace, checked: &Checked) -> Report {
 
 pub fn lint_with(workspace: &Workspace, checked: &Checked, options: &Options) -> Report {
     let survey = Survey::with_files(workspace, &checked.model, &options.paths);
-    Linter::new(workspace, checked, options, &survey).run()
+    let report = Linter::new(workspace, checked, options, &survey).run();
+    // The report need not wait for that.
+    rayon::spawn(|| drop(survey));
+    report
 }
 
 pub struct Linter<'a> {
@@ -133,7 +136,9 @@ impl<'a> Linter<'a> {
         let paths = self.paths();
         let files: Vec<_> = self.survey.files().filter(|file| self.covers(&file.path)).collect();
         references::prepare(&self.context(), &files);
-        let mut findings: Vec<_> = paths.par_iter().flat_map_iter(|path| self.file(path)).collect();
+        // One file can take a hundred times as long as the next, so none is tied to another.
+        let each = paths.par_iter().with_max_len(1);
+        let mut findings: Vec<_> = each.flat_map_iter(|path| self.file(path)).collect();
         self.survey.drop_copies(self.workspace, &mut findings);
         let files = (paths.into_iter().filter(|path| self.covers(path)))
             .map(|path| (path.to_owned(), self.survey.find(path).map(|file| file.role)));

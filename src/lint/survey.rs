@@ -110,7 +110,9 @@ fn read_ahead(workspace: &Workspace, entries: &[Entry]) {
             .par_iter()
             .filter(move |it| it.kind == EntryKind::File && path::file_name(&it.path) == name)
     };
-    named("plugin.json").for_each(|it| _ = workspace.open(&it.path).json());
+    // From the end, so as not to wait for the same file as the inventory.
+    let manifests: Vec<_> = named("plugin.json").collect();
+    manifests.par_iter().rev().for_each(|it| _ = workspace.open(&it.path).json());
     named(SKILL_FILE).for_each(|it| _ = workspace.open(&it.path).frontmatter());
 }
 

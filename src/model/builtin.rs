@@ -230,3 +230,10 @@ impl Builtin {
         self.into()
     }
 }
+
+impl Builtin {
+    /// Whether it asks what marks have recorded.
+    pub fn is_remembered(self) -> bool {
+        matches!(self, Self::TurnCount | Self::TurnLast | Self::SessionCount | Self::SessionLast)
+    }
+}

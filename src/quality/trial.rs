@@ -13,10 +13,10 @@ use super::Sample;
 use super::catalogue::Skill;
 use super::worktree::{self, Worktree};
 use crate::base::{Failure, path};
-use crate::hook::state;
 use crate::learn::{excerpt, now};
 use crate::process::{Delegate, Fault};
 use crate::write;
+use crate::write::private;
 
 const VERSION: u32 = 1;
 const LOG: &str = "trials.jsonl";
@@ -248,11 +248,11 @@ fn failure(command: &str, fault: &Fault) -> Failure {
 
 fn shelf() -> Result<PathBuf, Failure> {
     let help = "set HOME or XDG_STATE_HOME";
-    let folder = state::folder().ok_or_else(|| Failure::unable("trials have no folder", help))?;
+    let folder = private::folder().ok_or_else(|| Failure::unable("trials have no folder", help))?;
     Ok(folder.join("trials"))
 }
 
 fn append(log: &Path, record: &Record) -> io::Result<()> {
     let line = serde_json::to_string(record)? + "\n";
-    state::open(log, File::options().append(true))?.write_all(line.as_bytes())
+    private::open(log, File::options().append(true))?.write_all(line.as_bytes())
 }

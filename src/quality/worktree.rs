@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use crate::base::Failure;
-use crate::hook::state;
+use crate::write::private;
 use crate::{git, write};
 
 /// Unlike `git diff`, this gives a patch that applies whatever the user has configured.
@@ -44,7 +44,7 @@ impl Worktree {
         let name = xxhash_rust::xxh3::xxh3_64(format!("{} {skill}", source.display()).as_bytes());
         let top = shelf.join(format!("worktree-{name:016x}"));
         let lock_path = top.with_extension("lock");
-        let lock = state::open(&lock_path, File::options().write(true))
+        let lock = private::open(&lock_path, File::options().write(true))
             .map_err(Failure::io("write", &lock_path))?;
         lock.try_lock().map_err(|_| {
             Failure::unable(format!("another trial of {skill} is running"), "wait for it to end")

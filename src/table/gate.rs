@@ -111,7 +111,7 @@ fn is_reserved(character: char) -> bool {
 /// Whether it can be worked out once for an event, by itself, and without starting a process.
 fn is_steady(subject: &Expr) -> bool {
     let varies = |part: &Expr| match part {
-        Expr::Call(builtin, _) => crate::hook::Memory::answers(*builtin),
+        Expr::Call(builtin, _) => builtin.is_remembered(),
         other => matches!(other, Expr::Item(_)),
     };
     subject.cost() < Cost::Process && !subject.any(&varies)

@@ -21,12 +21,9 @@ use crate::host::Host;
 const MAX_LINE_BYTES: u64 = 32 << 20;
 const BUFFER_BYTES: usize = 128 << 10;
 
-/// Each host's variable for its own folder, the default for that, and where it keeps transcripts.
-const ARCHIVES: &[(&str, &str, &str)] = &[
-    ("CLAUDE_CONFIG_DIR", ".claude", "projects"),
-    ("CODEX_HOME", ".codex", "sessions"),
-    ("CODEX_HOME", ".codex", "archived_sessions"),
-];
+/// Where in its own folder each host keeps transcripts.
+const ARCHIVES: &[(Host, &str)] =
+    &[(Host::Claude, "projects"), (Host::Codex, "sessions"), (Host::Codex, "archived_sessions")];
 
 pub struct Transcripts {
     /// With their sizes, largest first so that no thread is left with a big one at the end.
@@ -86,7 +83,8 @@ impl Transcripts {
 
     /// Those that the hosts have kept, of conversations that started in `project`.
     pub fn kept(project: &Path) -> Self {
-        let folders = ARCHIVES.iter().filter_map(|(variable, default, folder)| {
+        let folders = ARCHIVES.iter().filter_map(|(host, folder)| {
+            let (default, variable) = host.movable_folder()?;
             let named = env::var_os(variable).filter(|it| !it.is_empty()).map(PathBuf::from);
             Some(named.or_else(|| Some(env::home_dir()?.join(default)))?.join(folder))
         });

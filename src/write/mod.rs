@@ -3,7 +3,8 @@
 mod apply;
 mod atomic;
 mod folder;
+pub mod private;
 
 pub use apply::apply;
-pub use atomic::replace;
+pub use atomic::{edit, replace};
 pub use folder::Folder;

@@ -16,9 +16,6 @@ use crate::model::Model;
 use crate::workspace::Workspace;
 use crate::write::Folder;
 
-/// The variables that move a host's folder out of the user's home, and that folder.
-const MOVED_BY: [(&str, &str); 2] = [("CLAUDE_CONFIG_DIR", ".claude"), ("CODEX_HOME", ".codex")];
-
 /// As many paths as fit in any command line.
 const MOST_ASKED: usize = 200;
 
@@ -79,8 +76,9 @@ impl Destination {
                 "Codex runs a new or changed hook only once you approve it in `/hooks`.".to_owned(),
             );
         }
-        let moved = MOVED_BY.iter().filter(|_| self.scope == Scope::User);
-        caveats.extend(moved.filter_map(|(variable, folder)| {
+        let moved = Host::ALL.iter().filter_map(|host| host.movable_folder());
+        let moved = moved.filter(|_| self.scope == Scope::User);
+        caveats.extend(moved.filter_map(|(folder, variable)| {
             let moved = without_links(Path::new(&env::var_os(variable)?));
             (moved != without_links(&self.folder.root().join(folder)))
                 .then(|| format!("{variable} is set, so its host will not look in ~/{folder}."))

@@ -22,7 +22,6 @@ use crate::model::Model;
 use crate::workspace::{PROJECT_FILE, Workspace};
 use crate::write;
 
-/// Write every target's files and the decision table
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  forge build\n  forge build --diff\n  forge build --plugin dist/plugin"
@@ -58,10 +57,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Outcome, Failure> {
         return watch::run(args, out);
     }
     // The process is about to end, which frees every file's text at once.
-    once(args, &ManuallyDrop::new(Session::open()?), out)
+    once(args, &ManuallyDrop::new(Session::open()?), out).map(|(outcome, _)| outcome)
 }
 
-fn once(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome, Failure> {
+/// Also says whether it wrote anything.
+fn once(args: &Args, session: &Session, out: &mut dyn Write) -> Result<(Outcome, bool), Failure> {
     let workspace = &session.workspace;
     session.require_project()?;
     let destination = Destination::new(session, args.user, args.plugin.as_deref())?;
@@ -86,8 +86,7 @@ fn once(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome, 
     if !summary.is_blocked() && !is_dry {
         summary.backups = write::apply(&destination.folder, &build.update)?;
         if let Some(moved) = series::moved(workspace, &checked.model).filter(|_| args.upgrade) {
-            let file = workspace.store().real_path(PROJECT_FILE).ok_or(Failure::NoProject)?;
-            write::replace(&session.root.join(file), moved.as_bytes())?;
+            write::edit(&session.root.join(PROJECT_FILE), moved.as_bytes())?;
             summary.notes.push(format!("{PROJECT_FILE} now pins forge {}.", series::CURRENT));
         }
         summary.is_written = true;
@@ -96,7 +95,8 @@ fn once(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome, 
     summary.notes.extend(ignored);
     summary.write(args.format, args.diff, out)?;
     let is_stale = args.check && build.update.stale().next().is_some();
-    Ok(if summary.is_blocked() || is_stale { Outcome::Faulty } else { Outcome::Clean })
+    let outcome = if summary.is_blocked() || is_stale { Outcome::Faulty } else { Outcome::Clean };
+    Ok((outcome, summary.is_written && !build.update.changes.is_empty()))
 }
 
 /// A build that is worked out and not yet written.

@@ -44,13 +44,13 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Outcome, Failure> {
             }
         }
         let mut says = Vec::new();
-        match once(args, &Session::open()?, &mut says) {
+        let has_written = match once(args, &Session::open()?, &mut says) {
             Err(Failure::NoProject) if said.is_empty() => return Err(Failure::NoProject),
-            Err(failure) => report(&failure, &mut io::stderr())?,
-            Ok(_) => {}
-        }
+            Err(failure) => report(&failure, &mut io::stderr()).map(|()| false)?,
+            Ok((_, has_written)) => has_written,
+        };
         // A build's own writes bring on another, which has no news.
-        if says != said || says.windows(8).any(|word| word == b"Changed ") {
+        if says != said || has_written {
             out.write_all(&says)?;
             out.flush()?;
         }

@@ -10,7 +10,6 @@ use super::{Format, Outcome, write_json};
 use crate::base::Failure;
 use crate::learn::{Store, fingerprint};
 
-/// Look after the failures that `use std/learning` records, and their remedies
 #[derive(clap::Args)]
 #[command(
     after_help = "The store is in $CRUCIBLE_HOME, or else ~/.claude/crucible. The start of a \

@@ -71,8 +71,7 @@ pub fn run(
     }
 
     if !args.print {
-        let path = session.root.join(PROJECT_FILE);
-        write::replace(&path.canonicalize().unwrap_or(path), text.as_bytes())?;
+        write::edit(&session.root.join(PROJECT_FILE), text.as_bytes())?;
     }
     match format {
         Format::Json => {

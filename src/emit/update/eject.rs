@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::entries::{Document, finished, parted, prune};
 use super::json::JsonFile;
-use super::{Change, Obstacle, Refusal, Update, is_writable};
+use super::{Change, Obstacle, Refusal, Update, blocker, is_writable};
 use crate::base::{BOM, with_line_ends_of};
 use crate::emit::manifest::{self, Manifest, Part};
 use crate::emit::{Found, RECORDS, Site, block};
@@ -26,10 +26,21 @@ pub fn eject(site: &dyn Site, scope: Scope) -> Update {
 
     let mut update = Update::default();
     let mut edit = |path: &str, edit: &dyn Fn(&str) -> Result<Option<String>, Obstacle>| {
-        let Ok(Found::File { bytes, .. }) = site.look(path) else { return };
-        let Ok(old) = str::from_utf8(&bytes) else { return };
-        match edit(old) {
-            Ok(new) if new.as_deref() == Some(old) => {}
+        let bytes = match site.look(path) {
+            Ok(Found::File { bytes, .. }) => bytes,
+            // Hooks that were left without their table would stop every tool call.
+            other => {
+                let has_ours = manifest.records().iter().any(|record| record.path == path);
+                return update.refusals.extend(blocker(path, other, None).filter(|_| has_ours));
+            }
+        };
+        let old = String::from_utf8_lossy(&bytes);
+        match edit(&old) {
+            Ok(new) if new.as_deref() == Some(&old) => {}
+            Ok(_) if old.as_bytes() != bytes => {
+                let obstacle = Obstacle::Malformed("is not UTF-8".to_owned());
+                update.refusals.push(Refusal { path: path.to_owned(), obstacle, source: None })
+            }
             Ok(new) => update.changes.push(Change::new(path, Some(bytes), new)),
             Err(obstacle) => {
                 update.refusals.push(Refusal { path: path.to_owned(), obstacle, source: None })

@@ -9,6 +9,7 @@ use crate::base::Failure;
 use crate::eval::Value;
 use crate::hook::memory::digest;
 use crate::write;
+use crate::write::private;
 
 /// The folder's name is the version of the format.
 const FOLDER: &str = "flags-1";
@@ -37,7 +38,7 @@ impl Flags {
             || Failure::unable("there is nowhere to keep flags", "set HOME or XDG_STATE_HOME");
         let path = path(root).ok_or_else(homeless)?;
         let lock = path.with_file_name("lock");
-        let held = super::open(&lock, File::options().write(true));
+        let held = private::open(&lock, File::options().write(true));
         let _held =
             held.and_then(|file| file.lock().map(|()| file)).map_err(Failure::io("lock", &lock))?;
 
@@ -52,5 +53,5 @@ impl Flags {
 }
 
 fn path(root: &Path) -> Option<PathBuf> {
-    Some(super::folder()?.join(FOLDER).join(digest(&root.to_string_lossy())))
+    Some(private::folder()?.join(FOLDER).join(digest(&root.to_string_lossy())))
 }

@@ -11,6 +11,7 @@ use crate::hook::Verdict;
 use crate::host::Host;
 use crate::host::protocol::Request;
 use crate::model::{Action, Event};
+use crate::write::private;
 
 /// A log that has grown to this size replaces the one before it.
 const MAX_BYTES: u64 = 1 << 20;
@@ -31,13 +32,13 @@ struct Line<'a> {
 }
 
 fn log_path() -> Option<PathBuf> {
-    Some(super::folder()?.join("decisions.jsonl"))
+    Some(private::folder()?.join("decisions.jsonl"))
 }
 
 /// The log's path, once it has been opened for writing.
 pub fn writable_log() -> io::Result<PathBuf> {
     let path = log_path().ok_or_else(|| io::Error::other("HOME is not set"))?;
-    super::open(&path, File::options().append(true)).map(|_| path)
+    private::open(&path, File::options().append(true)).map(|_| path)
 }
 
 pub fn log(request: &Request, project: &str, verdict: &Verdict) {
@@ -68,7 +69,7 @@ fn append(path: &Path, host: Host, project: &str, verdict: &Verdict) -> io::Resu
         serde_json::to_writer(&mut lines, &line)?;
         lines.push(b'\n');
     }
-    let mut file = super::open(path, File::options().append(true))?;
+    let mut file = private::open(path, File::options().append(true))?;
     file.write_all(&lines)?;
     // Of several writers, just one crosses the limit.
     let size = io::Seek::stream_position(&mut file)?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::hook::Memory;
 use crate::hook::memory::digest;
+use crate::write::private;
 
 /// The folder's name is the version of the format.
 const FOLDER: &str = "sessions-1";
@@ -23,9 +24,9 @@ pub struct Session {
 
 impl Session {
     pub fn lock(base: &Path, id: &str) -> io::Result<Self> {
-        let folder = super::folder().ok_or(io::ErrorKind::NotFound)?.join(FOLDER);
+        let folder = private::folder().ok_or(io::ErrorKind::NotFound)?.join(FOLDER);
         let path = folder.join(digest(&format!("{} {id}", base.display())));
-        let mut file = super::open(&path, File::options().read(true).write(true))?;
+        let mut file = private::open(&path, File::options().read(true).write(true))?;
         file.lock()?;
         let mut text = Vec::new();
         if !is_expired(file.metadata()) {

@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
+use super::SYNTAX;
 use super::ast::{
     Binding, Block, Each, Entry, EntryKind, Expr, ExprKind, Field, Operator, Statement, Trigger,
     TypeName, Use, Word,
 };
 use super::{MAX_DEPTH, Rule, error};
 use crate::base::{FileId, Finding, Span, Spanned};
-use crate::check::errors::SYNTAX;
 
 pub type Pair<'t> = pest::iterators::Pair<'t, Rule>;
 

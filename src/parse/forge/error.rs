@@ -5,7 +5,22 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::{Grammar, MAX_DEPTH, Rule};
 use crate::base::{FileId, Finding, Span, words};
-use crate::check::errors::{SYNTAX, TOO_COMPLEX};
+use crate::rule;
+
+rule! {
+    /// A `.forge` file does not follow the grammar.
+    ///
+    /// Parsing resumes at the next declaration, so the rest of the file is still checked.
+    SYNTAX = "syntax", Error
+}
+
+rule! {
+    /// An expression or a chain of `use` goes past one of forge's limits.
+    ///
+    /// Brackets, `let`s and `use`s nest at most 64 deep, and one declaration expands to at most
+    /// 100,000 terms.
+    TOO_COMPLEX = "too-complex", Error
+}
 
 /// What pest expected, most telling first. Each row is said if any of its rules was.
 const EXPECTED: &[(&[Rule], &str)] = &[

@@ -5,6 +5,7 @@ mod build;
 mod error;
 mod strings;
 
+pub use error::{SYNTAX, TOO_COMPLEX};
 use pest::Parser as _;
 
 use crate::base::{FileId, Finding, Span};

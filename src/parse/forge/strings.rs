@@ -1,9 +1,9 @@
 //! The pieces of a string: escapes, interpolations and indentation.
 
 use super::Rule;
+use super::SYNTAX;
 use super::ast::Part;
 use super::build::{Builder, Pair};
-use crate::check::errors::SYNTAX;
 
 impl<'t> Builder<'t> {
     pub fn parts(&mut self, pair: Pair<'t>) -> Vec<Part> {

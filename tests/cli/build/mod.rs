@@ -2,6 +2,8 @@
 
 mod context;
 mod first_week;
+#[cfg(unix)]
+mod gaps;
 mod hosts;
 mod init;
 #[cfg(unix)]

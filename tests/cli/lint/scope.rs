@@ -86,3 +86,35 @@ fn a_long_skill_is_reported_past_either_limit() {
         assert_eq!(found(&sandbox, &["--select", "long-skill"]).len(), count);
     }
 }
+
+#[test]
+fn the_folder_of_another_project_is_not_passed_over() {
+    let project = "project p { targets = [claude] }\n";
+    let sandbox = Sandbox::with(&[("project.forge", project), ("b/project.forge", project)]);
+    sandbox.forge(&["lint", ".", "b"]).expect_code(2).expect_text("one project at a time");
+}
+
+#[cfg(unix)]
+#[test]
+fn paths_with_a_link_in_them_lead_to_the_real_file() {
+    use std::os::unix::fs::symlink;
+    let project = "project p { targets = [claude] }\n";
+    let sandbox = Sandbox::with(&[("project.forge", project), ("CLAUDE.md", "[a](a.md)\n")]);
+    let door = sandbox.home().join("door");
+    symlink(&sandbox.root, &door).unwrap();
+    sandbox.forge(&["fmt", door.join("project.forge").to_str().unwrap()]).expect_code(0);
+
+    sandbox.write("shared.json", "");
+    symlink("shared.json", sandbox.root.join("known.json")).unwrap();
+    sandbox.forge(&["lint", "--baseline", "known.json", "--update-baseline"]).expect_code(0);
+    assert!(sandbox.read("shared.json").contains("stale-ref"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_whose_name_is_not_text_is_named() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::with(&[("CLAUDE.md", "Hello.\n")]);
+    std::fs::create_dir(sandbox.root.join(std::ffi::OsStr::from_bytes(b"caf\xe9"))).unwrap();
+    sandbox.forge(&["lint", "--strict"]).expect_code(1).expect_text("its name is not UTF-8");
+}
