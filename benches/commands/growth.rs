@@ -16,34 +16,54 @@ test "a force push is denied" {
 }
 "#;
 
-type Prepare = fn(&Path);
+const JUDGE: &str = "cat > /dev/null; echo none";
+const EVALUATOR: &str = r#"cat > /dev/null; echo '{"score": 50}'"#;
+
+/// Runs before each turn, in the project.
+type Prepare = fn(&Bench, &Path);
+
+const KEEP: Prepare = |_, _| {};
+
+/// In order, since some leave what the next needs.
+const COMMANDS: &[(&str, &[&str], Prepare)] = &[
+    ("`build`, from clean", &["build"], |_, dir| clean(dir)),
+    ("`build`, nothing changed", &["build"], KEEP),
+    ("`lint`", &["lint"], KEEP),
+    ("`lint --staged`", &["lint", "--staged"], KEEP),
+    ("`check`", &["check"], KEEP),
+    ("`test`", &["test"], KEEP),
+    ("`try`", &["try", "git push"], KEEP),
+    ("`route`", &["route", "review", "src/a.rs"], KEEP),
+    ("`context`", &["context"], KEEP),
+    ("`fmt --check`", &["fmt", "--check"], KEEP),
+    ("`doctor`", &["doctor"], KEEP),
+    ("`score`", &["score"], KEEP),
+    ("`eval`, 20 cases", &["eval", "cases.jsonl", "--judge", JUDGE], KEEP),
+    ("`trial`", &["trial", "skill-0", "--evaluator", EVALUATOR], KEEP),
+    ("`explain`", &["explain", "stale-ref"], KEEP),
+    ("`completions`", &["completions", "bash"], KEEP),
+    ("`flag`", &["flag", "freeze", "src"], KEEP),
+    ("`learn list`", &["learn", "list"], KEEP),
+    ("`learn show`", &["learn", "show", RECORD], KEEP),
+    ("`learn validate`", &["learn", "validate"], KEEP),
+    ("`learn remedy`", &["learn", "remedy", RECORD, "Ask."], KEEP),
+    ("`learn promote`", &["learn", "promote", RECORD, "--example", "deploy", "--print"], KEEP),
+    ("`eject`", &["eject"], |bench, dir| _ = bench.forge(dir, &["build", "--force"]).run()),
+    ("`init`", &["init"], |_, dir| _ = fs::remove_file(dir.join("project.forge"))),
+];
+
+const RECORD: &str = "000000000000";
 
 pub fn run(bench: &Bench) {
     let dirs = [1, 10].map(|scale| project(bench, scale));
-    let keep: Prepare = |_| {};
-    let commands: [(&str, &[&str], Prepare); 14] = [
-        ("`build`, from clean", &["build"], clean),
-        ("`build`, nothing changed", &["build"], keep),
-        ("`lint`", &["lint"], keep),
-        ("`check`", &["check"], keep),
-        ("`test`", &["test"], keep),
-        ("`try`", &["try", "git push"], keep),
-        ("`route`", &["route", "review", "src/a.rs"], keep),
-        ("`context`", &["context"], keep),
-        ("`fmt --check`", &["fmt", "--check"], keep),
-        ("`doctor`", &["doctor"], keep),
-        ("`score`", &["score"], keep),
-        ("`explain`", &["explain", "stale-ref"], keep),
-        ("`flag`", &["flag", "freeze", "src"], keep),
-        ("`init`", &["init"], |dir| _ = fs::remove_file(dir.join("project.forge"))),
-    ];
     header(&["Command", "Usual", "Ten times", "Time grows", "Memory grows"]);
-    for (case, args, prepare) in commands {
-        let jobs = dirs.each_ref().map(|dir| bench.forge(dir, args).exiting(&[0, 1]));
-        let times = race_after(5, jobs.each_ref().map(Some), |index| prepare(&dirs[index]));
+    for (case, args, prepare) in COMMANDS {
+        let job = |dir: &PathBuf| bench.forge(dir, args).storing_in(&store(dir)).exiting(&[0, 1]);
+        let jobs = dirs.each_ref().map(job);
+        let times = race_after(5, jobs.each_ref().map(Some), |index| prepare(bench, &dirs[index]));
         let times = times.map(Option::unwrap);
         let memories = [0, 1].map(|index| {
-            prepare(&dirs[index]);
+            prepare(bench, &dirs[index]);
             jobs[index].memory()
         });
         let [usual, large] = [0, 1].map(|index| {
@@ -58,10 +78,20 @@ pub fn run(bench: &Bench) {
     }
 }
 
+fn store(project: &Path) -> PathBuf {
+    project.with_extension("store")
+}
+
 fn project(bench: &Bench, scale: usize) -> PathBuf {
     let dir = bench.repository(&format!("growth-{scale}"));
     inputs::skills(&dir.join("skills"), 1_000 * scale);
     inputs::sources(&dir, 20_000 * scale);
     write(&dir, "project.forge", [PROJECT, SAFETY, REST, &inputs::guards(100 * scale)].concat());
+    let case = |n| format!("{{\"id\": {n}, \"prompt\": \"Hello\", \"expected\": \"none\"}}\n");
+    write(&dir, "cases.jsonl", (0..20).map(case).collect::<String>());
+    bench.git(&dir, &["add", "-A"]);
+    bench.git(&dir, &["-c", "gc.auto=0", "commit", "-qm", "Add everything"]);
+    write(&dir, "skills/skill-0/SKILL.md", inputs::skill(0, 5));
+    inputs::records(&store(&dir), 100 * scale);
     dir
 }

@@ -7,6 +7,18 @@ use crate::job::write;
 pub const PROJECT: &str = "project shop { targets = [claude, codex], skills = \"skills\" }\n";
 pub const SAFETY: &str = "use std/git-safety\nuse std/filesystem\nuse std/secrets\n";
 
+/// Only data: nothing runs them.
+pub const COMMANDS: [&str; 8] = [
+    "git status --short",
+    "cd src && cargo test 2>&1 | tail -n 20",
+    "grep -rn 'invoice_total' src --include='*.rs' | head -n 40",
+    "git add -A && git commit -m 'Repair the ledger'",
+    "ls -la docs",
+    "git push origin main",
+    "rm -rf target/tmp",
+    "kubectl delete pod web",
+];
+
 const NOUNS: [&str; 11] = [
     "invoice", "refund", "ledger", "cart", "coupon", "parcel", "review", "search", "login",
     "export", "webhook",
@@ -70,4 +82,18 @@ pub fn guards(count: usize) -> String {
         )
     };
     (0..count).map(guard).collect()
+}
+
+/// A store of failures, each with a remedy.
+pub fn records(store: &Path, count: usize) {
+    for n in 0..count {
+        let record = format!(
+            "fingerprint: {n:012x}\nerror_kind: error {n}\ntool_name: Bash\n\
+             trigger: \"Bash failed on {} in service {n}\"\n\
+             sample_snippet: \"Exit code 1: the server refused request {n}, and gave no reason\"\n\
+             status: active\ncontent: \"It is refused.\"\ncorrect_action: \"Ask owner {n}.\"\n",
+            COMMANDS[n % COMMANDS.len()]
+        );
+        write(store, &format!("failed-directions/{n:012x}.yaml"), record);
+    }
 }

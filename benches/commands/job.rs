@@ -52,7 +52,8 @@ impl Bench {
 
     fn job(&self, program: PathBuf, dir: &Path, args: &[&str]) -> Job {
         let args = args.iter().map(|&arg| arg.to_owned()).collect();
-        Job { program, args, dir: dir.to_owned(), home: self.home(), input: None, codes: &[0] }
+        let (dir, home) = (dir.to_owned(), self.home());
+        Job { program, args, dir, home, store: None, input: None, codes: &[0] }
     }
 }
 
@@ -75,6 +76,7 @@ pub struct Job {
     args: Vec<String>,
     dir: PathBuf,
     home: PathBuf,
+    store: Option<PathBuf>,
     input: Option<PathBuf>,
     /// The exit codes of a run that did its work. Timing any other would flatter it.
     codes: &'static [i32],
@@ -85,6 +87,11 @@ impl Job {
         Self { input: Some(input.to_owned()), ..self }
     }
 
+    /// With this store of failures, and not the one in the home folder.
+    pub fn storing_in(self, store: &Path) -> Self {
+        Self { store: Some(store.to_owned()), ..self }
+    }
+
     pub fn exiting(self, codes: &'static [i32]) -> Self {
         Self { codes, ..self }
     }
@@ -93,6 +100,7 @@ impl Job {
         let mut command = Command::new(&self.program);
         command.args(&self.args).current_dir(&self.dir).env_clear();
         command.env("HOME", &self.home).env("PATH", env::var_os("PATH").unwrap());
+        command.envs(self.store.iter().map(|store| ("CRUCIBLE_HOME", store)));
         command.envs([
             ("DO_NOT_TRACK", "1"),
             ("AGNIX_TELEMETRY", "0"),

@@ -5,24 +5,13 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::hook::{self, ROUNDS};
-use crate::inputs::{self, SAFETY};
+use crate::inputs::{self, COMMANDS, SAFETY};
 use crate::job::{Bench, race, write};
 use crate::table::{Unit, compare, comparisons};
 
 const RECORDS: usize = 1_000;
 const TRANSCRIPTS: usize = 200;
 const TRANSCRIPT_BYTES: usize = 5_000_000;
-
-const COMMANDS: [&str; 8] = [
-    "git status --short",
-    "cd src && cargo test 2>&1 | tail -n 20",
-    "grep -rn 'invoice_total' src --include='*.rs' | head -n 40",
-    "git add -A && git commit -m 'Repair the ledger'",
-    "ls -la docs",
-    "git push origin main",
-    "rm -rf target/tmp",
-    "kubectl delete pod web",
-];
 
 pub fn run(bench: &Bench) {
     comparisons();
@@ -32,16 +21,7 @@ pub fn run(bench: &Bench) {
 
 fn preflight(bench: &Bench) {
     let dir = hook::project(bench, "preflight", "use std/learning\n");
-    for n in 0..RECORDS {
-        let record = format!(
-            "fingerprint: {n:012x}\nerror_kind: error {n}\ntool_name: Bash\n\
-             trigger: \"Bash failed on {} in service {n}\"\n\
-             sample_snippet: \"Exit code 1: the server refused request {n}, and gave no reason\"\n\
-             status: active\ncontent: \"It is refused.\"\ncorrect_action: \"Ask owner {n}.\"\n",
-            COMMANDS[n % COMMANDS.len()]
-        );
-        write(&bench.home(), &format!(".claude/crucible/failed-directions/{n:012x}.yaml"), record);
-    }
+    inputs::records(&bench.home().join(".claude/crucible"), RECORDS);
     let beside_cat = |case: &str, payload: &Path, target| {
         let forge = bench.forge(&dir, &["hook", "claude"]).reading(payload);
         let cat = bench.peer("cat", &dir, &[]).map(|cat| cat.reading(payload));

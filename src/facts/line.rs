@@ -16,7 +16,7 @@ use crate::shell::{Access, Child, Command, History, Outcome, System, absolute, n
 const RECENT: usize = 48;
 
 /// A command that is run for more items than this is followed for one unknown item.
-const MOST_ITEMS: usize = 2000;
+const MOST_ITEMS: usize = 10_000;
 
 /// Writes down the steps of a call.
 pub struct Recorder<'a> {

@@ -72,6 +72,10 @@ impl Walker<'_> {
             {
                 let field = self.with_home(field, true, &state.scope).replace(QUOTES, "");
                 let paths = glob::expand(&field, &state.scope.dir, self.system);
+                let paths = paths.unwrap_or_else(|| {
+                    self.gap.get_or_insert(Gap::Crowded);
+                    vec![HOLE.to_owned()]
+                });
                 if self.afford(paths.iter().map(|path| path.len() + WORD_BYTES).sum()) {
                     fields.extend(paths);
                 }

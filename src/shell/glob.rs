@@ -1,18 +1,18 @@
 //! Expands a glob against the files that are there now.
 
 use super::{System, absolute};
-use crate::base::partial::{self, FOUND, HOLE};
+use crate::base::partial;
 
-/// Past this many files, a glob stands for some files below the folder that it starts in.
-const MOST_FILES: usize = 2000;
+pub const MOST_FILES: usize = 10_000;
 
-/// The paths that `pattern` names from `dir`, or its own text if there are none.
-pub fn expand(pattern: &str, dir: &str, system: &dyn System) -> Vec<String> {
+/// The paths that `pattern` names from `dir`, or its own text if there are none. `None` if there are
+/// more than [`MOST_FILES`].
+pub fn expand(pattern: &str, dir: &str, system: &dyn System) -> Option<Vec<String>> {
     if !is_glob(pattern) || !partial::is_known(pattern) {
-        return vec![unescape(pattern)];
+        return Some(vec![unescape(pattern)]);
     }
     if !pattern.starts_with('/') && !partial::is_known(dir) {
-        return vec![unescape(pattern)];
+        return Some(vec![unescape(pattern)]);
     }
     let (mut paths, mut must_check) = (vec![String::new()], false);
     for step in pattern.split_inclusive('/') {
@@ -32,21 +32,13 @@ pub fn expand(pattern: &str, dir: &str, system: &dyn System) -> Vec<String> {
             names.sort_unstable();
             matched.extend(names.iter().map(|it| [folder, it, slash].concat()));
             if matched.len() > MOST_FILES {
-                return vec![summary(pattern)];
+                return None;
             }
         }
         paths = matched;
     }
     paths.retain(|path| !must_check || system.exists(&absolute(dir, path)));
-    if paths.is_empty() { vec![unescape(pattern)] } else { paths }
-}
-
-/// The pattern with its wildcards unknown. One that could take in a folder's every file stays in doubt.
-fn summary(pattern: &str) -> String {
-    let is_broad = pattern.split('/').find(|name| is_glob(name)) == Some("*");
-    let start = if pattern.starts_with('/') { "" } else { "./" };
-    let known = unescape(pattern).replace(['*', '?'], if is_broad { HOLE } else { FOUND });
-    [start, &known].concat()
+    Some(if paths.is_empty() { vec![unescape(pattern)] } else { paths })
 }
 
 fn is_glob(pattern: &str) -> bool {

@@ -36,6 +36,8 @@ pub enum Gap {
     Deep,
     #[error("the line expands to too many commands or words")]
     Large,
+    #[error("a glob in the line names more than {} files", glob::MOST_FILES)]
+    Crowded,
 }
 
 /// What a line runs on, and where what it does is reported.

@@ -6,7 +6,7 @@ use std::fs::File;
 
 use serde_json::json;
 
-use crate::hook::hosts::built_for;
+use crate::hook::hosts::{Agent, built_for};
 use crate::sandbox::{Run, Sandbox};
 
 const PROJECT: &str = "project p { targets = [claude, codex], skills = \"skills\" }\n";
@@ -67,6 +67,7 @@ fn source_that_nests_or_expands_too_far() {
         (format!("let a = {}", nested("1 + ", "1", "")), "more than 64 deep"),
         (format!("let a = {}", nested("\"{{ ", "1", " }}\"")), "more than 64 deep"),
         (format!("let a = {}", nested("if true then 1 else ", "1", "")), "more than 64 deep"),
+        (guard(&format!("{}true{}", "any(a in [1]: ".repeat(4), ")".repeat(4))), "at most 3 deep"),
         (doubling + "let a60 = \"x\"", "too-complex"),
         (globbed("{a,b}".repeat(11)), "10 groups"),
         (globbed("{?,?,?,?,?,?,?,?,?}".repeat(9)), "more than 10000 patterns"),
@@ -157,4 +158,36 @@ fn a_shell_line_past_a_limit_asks() {
         let run = capped(&sandbox, "hook claude", &call.to_string());
         run.expect_code(0).expect_text("\"ask\"").expect_text(cause);
     }
+}
+
+#[test]
+fn what_a_line_has_too_many_of_is_unknown() {
+    let guard = "guard g on command { when cmd is \"deploy 7\", deny \"No.\" }\n";
+    let sandbox = built_for("claude", guard);
+    let agent = Agent::new(&sandbox, "claude");
+    let ways = |count: usize| {
+        let arms: String = (1..=count).map(|n| format!("{n}) a={n};; ")).collect();
+        format!("a=1; case $x in {arms}esac; deploy $a")
+    };
+    for (within, past) in [
+        (
+            "for n in {1..256}; do deploy $n; done".to_owned(),
+            "for n in {1..258}; do deploy $n; done".to_owned(),
+        ),
+        (ways(12), ways(13)),
+    ] {
+        agent.run(&within).denies("No.");
+        agent.run(&past).asks("No.");
+    }
+}
+
+#[test]
+fn a_glob_of_too_many_files_asks() {
+    let guard = "guard g on write { when file.path == \"logs/7.log\", deny \"No.\" }\n";
+    let sandbox = built_for("claude", guard);
+    let agent = Agent::new(&sandbox, "claude");
+    (0..10_000).for_each(|n| sandbox.write(&format!("logs/{n}.log"), ""));
+    agent.run("touch logs/*").denies("No.");
+    sandbox.write("logs/more.log", "");
+    agent.run("touch logs/*").asks("more than 10000 files");
 }

@@ -77,6 +77,12 @@ pub fn describe(file: FileId, text: &str, offset: usize, failure: &Error<Rule>) 
     let found = match token {
         "" if rest.is_empty() => "the end of the file".to_owned(),
         "" => "the end of the line".to_owned(),
+        token if token.starts_with(|c: char| c.is_whitespace() || c.is_control()) => {
+            let code = token.chars().next().map_or(0, u32::from);
+            let message =
+                format!("expected {expected}, found the invisible character U+{code:04X}");
+            return SYNTAX.at(span, message).help("delete it, or type an ordinary space");
+        }
         token => words::code(token),
     };
     let finding = SYNTAX.at(span, format!("expected {expected}, found {found}"));

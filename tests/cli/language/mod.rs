@@ -75,3 +75,9 @@ fn texts_are_joined_before_they_stand_for_a_list() {
     "#;
     assert_emits(source, &[], "Only `ax`.");
 }
+
+#[test]
+fn a_space_that_only_looks_like_one_is_named() {
+    let sandbox = Sandbox::with(&[("project.forge", "project p { targets =\u{a0}[claude] }\n")]);
+    sandbox.forge(&["build"]).expect_code(1).expect_text("the invisible character U+00A0");
+}
