@@ -2,6 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::inventory::{File, Role};
@@ -135,14 +136,23 @@ impl<'a> Linter<'a> {
     fn run(&self) -> Report {
         let paths = self.paths();
         let files: Vec<_> = self.survey.files().filter(|file| self.covers(&file.path)).collect();
-        references::prepare(&self.context(), &files);
-        // One file can take a hundred times as long as the next, so none is tied to another.
-        let each = paths.par_iter().with_max_len(1);
-        let mut findings: Vec<_> = each.flat_map_iter(|path| self.file(path)).collect();
+        let context = &self.context();
+        references::consult_history(context, &files);
+        // One queue, since a file can take a hundred times as long as the next.
+        let parses = files.iter().copied().map(Either::Left);
+        let jobs = parses.chain(paths.iter().copied().map(Either::Right));
+        let found = jobs.par_bridge().flat_map_iter(|job| match job {
+            Either::Left(file) => {
+                references::parse_ahead(context, file);
+                Vec::new()
+            }
+            Either::Right(path) => self.file(path),
+        });
+        let mut findings = self.sorted(found.collect());
         self.survey.drop_copies(self.workspace, &mut findings);
         let files = (paths.into_iter().filter(|path| self.covers(path)))
             .map(|path| (path.to_owned(), self.survey.find(path).map(|file| file.role)));
-        Report { files: files.collect(), findings: self.sorted(findings) }
+        Report { files: files.collect(), findings }
     }
 
     fn covers(&self, path: &str) -> bool {

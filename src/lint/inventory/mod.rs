@@ -8,11 +8,14 @@ mod namesakes;
 mod plugins;
 mod skills;
 
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use collector::Collector;
+use hashbrown::HashTable;
 pub use imports::imported_by;
 pub use plugins::local_source;
+use rustc_hash::FxBuildHasher;
 pub use skills::is_note;
 
 use crate::base::path;
@@ -80,6 +83,8 @@ impl File {
 pub struct Inventory {
     /// Sorted by path.
     pub files: Vec<File>,
+    /// The place of each file, by the hash of its path.
+    by_path: HashTable<usize>,
     namesakes: OnceLock<namesakes::Namesakes>,
 }
 
@@ -92,12 +97,17 @@ impl Inventory {
         locations::claim_mistakes(&mut collector);
         skills::claim(&mut collector);
         imports::claim(&mut collector);
-        Self { files: collector.finish(), namesakes: OnceLock::new() }
+        let files = collector.finish();
+        let mut by_path = HashTable::with_capacity(files.len());
+        let hash_at = |&index: &usize| FxBuildHasher.hash_one(&files[index].path);
+        (0..files.len())
+            .for_each(|index| _ = by_path.insert_unique(hash_at(&index), index, hash_at));
+        Self { files, by_path, namesakes: OnceLock::new() }
     }
 
     pub fn get(&self, path: &str) -> Option<&File> {
-        let found = self.files.binary_search_by(|file| file.path.as_str().cmp(path));
-        found.ok().map(|index| &self.files[index])
+        let like = self.by_path.iter_hash(FxBuildHasher.hash_one(path));
+        like.map(|&index| &self.files[index]).find(|file| file.path == path)
     }
 
     /// The skill whose folder holds `path`.

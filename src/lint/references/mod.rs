@@ -28,7 +28,6 @@ use std::sync::OnceLock;
 
 pub use catalog::names;
 use page::Page;
-use rayon::prelude::*;
 pub use reference::{Fault, Kind, Location, Reference, Target};
 use rustc_hash::FxHashSet;
 
@@ -54,20 +53,22 @@ pub struct Index {
     manifests: OnceLock<manifests::Manifests>,
     /// The paths that one of the project's own files tells an agent to create.
     outputs: OnceLock<FxHashSet<String>>,
-    /// Set by [`prepare`], and only where there is a history.
+    /// Set by [`consult_history`], and only where there is a history.
     absent_symbols: OnceLock<FxHashSet<String>>,
 }
 
-/// Does on every core the parsing that the first rule to need the [`Index`] would do on one.
-pub fn prepare(context: &Context<'_>, files: &[&File]) {
-    files.par_iter().for_each(|file| {
-        if matches!(file.role, Role::Skill | Role::Agent | Role::Command) {
-            context.workspace.open(&file.path).frontmatter();
-        }
-        if file.place == Place::Project && path::is_markdown(&file.path) {
-            context.workspace.open(&file.path).markdown();
-        }
-    });
+/// Parses what the [`Index`] will need of `file`, so that its first user need not do it all alone.
+pub fn parse_ahead(context: &Context<'_>, file: &File) {
+    if matches!(file.role, Role::Skill | Role::Agent | Role::Command) {
+        context.workspace.open(&file.path).frontmatter();
+    }
+    if file.place == Place::Project && path::is_markdown(&file.path) {
+        context.workspace.open(&file.path).markdown();
+    }
+}
+
+/// Asks git about the names in all of `files` at once.
+pub fn consult_history(context: &Context<'_>, files: &[&File]) {
     if context.history.is_some() {
         _ = context.references.absent_symbols.set(stale_symbol::absent(context, files));
     }
