@@ -12,7 +12,6 @@ use super::{Kind, Reference, Target};
 use crate::base::{path, words};
 use crate::host::Host;
 use crate::lint::inventory::{Role, SKILL_FILE};
-use crate::parse::frontmatter::Frontmatter;
 
 /// The parameter by which an agent is started.
 const CALL: &str = "subagent_type";
@@ -32,6 +31,13 @@ enum Claim {
 }
 
 pub fn collect(page: &Page<'_>, found: &mut Vec<Reference>) {
+    looked_up(page, found);
+    with_prefix(page, found);
+    in_code_spans(page, found);
+}
+
+/// The names that a host looks up. The page is parsed only if one of them is unknown.
+fn looked_up(page: &Page<'_>, found: &mut Vec<Reference>) {
     in_frontmatter(page, found);
     for at in memmem::find_iter(page.text.as_bytes(), CALL) {
         let rest = page.text[at + CALL.len()..].trim_start_matches(['"', '\'', '`', '*', ' ']);
@@ -45,11 +51,9 @@ pub fn collect(page: &Page<'_>, found: &mut Vec<Reference>) {
             found.extend(resolve(page, name, page.range_of(name), Kind::Agent, Claim::Called));
         }
     }
-    with_prefix(page, found);
-    in_code_spans(page, found);
 }
 
-/// False only if [`collect`] would find nothing stale. It reads the raw text alone.
+/// False only if [`collect`] would find nothing stale. For most pages it reads the raw text alone.
 pub fn may_be_stale(page: &Page<'_>) -> bool {
     let text = page.text;
     let lists_unknown = || {
@@ -65,29 +69,27 @@ pub fn may_be_stale(page: &Page<'_>) -> bool {
             first.is_some_and(|&(at, _)| text[at..].split('`').map(str::trim).any(is_unknown))
         })
     };
-    declared(page).is_some()
-        || memmem::find(text.as_bytes(), CALL.as_bytes()).is_some()
-        || prefixed(page).next().is_some()
+    let is_known = |name| {
+        let (plugin, name) = unqualified(name);
+        let mut named = [Kind::Skill, Kind::Agent]
+            .into_iter()
+            .flat_map(|kind| Catalog::of(page.context, kind).get(name));
+        named.any(|it| it.plugin.as_deref() == plugin)
+    };
+    let mut called = Vec::new();
+    looked_up(page, &mut called);
+    called.iter().any(|it| matches!(it.target, Target::Stale(_)))
+        || !prefixed(page).all(is_known)
         || lists_unknown()
 }
 
-/// The key of the frontmatter that names skills or an agent, and which it names.
-fn declared<'a>(page: &Page<'a>) -> Option<(&'static str, &'a Frontmatter, Kind)> {
+fn in_frontmatter(page: &Page<'_>, found: &mut Vec<Reference>) -> Option<()> {
     let (key, kind) = match page.file.role {
         Role::Agent => ("skills", Kind::Skill),
         Role::Skill | Role::Command => ("agent", Kind::Agent),
         _ => return None,
     };
-    let frontmatter = page.source.frontmatter()?;
-    (page.file.is_for(Host::Claude) && frontmatter.get(key).is_some()).then_some((
-        key,
-        frontmatter,
-        kind,
-    ))
-}
-
-fn in_frontmatter(page: &Page<'_>, found: &mut Vec<Reference>) -> Option<()> {
-    let (key, frontmatter, kind) = declared(page)?;
+    let frontmatter = page.source.frontmatter().filter(|_| page.file.is_for(Host::Claude))?;
     let node = frontmatter.get(key)?;
     for name in frontmatter.names(key).into_iter().filter(|it| leading_name(it) == Some(it)) {
         found.extend(resolve(page, name, node.range_of(name, page.text), kind, Claim::Called));

@@ -1,6 +1,7 @@
 //! What the cases in `corpus/lint/references` cannot state: git's history, and odd trees.
 
 mod history;
+mod screen;
 mod trees;
 
 use crate::sandbox::Run;
