@@ -20,8 +20,8 @@ pub struct Session {
 impl Session {
     pub fn open() -> Result<Self, Failure> {
         let cwd = std::env::current_dir().map_err(Failure::io("find", Path::new(".")))?;
-        // This thread joins a pool for good. Beside the global one, it would sleep and be woken.
-        std::mem::forget(rayon::ThreadPoolBuilder::new().use_current_thread().build());
+        // This thread would otherwise sleep while the pool works, and waking it takes time.
+        _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
         let root = find_root(&cwd).to_owned();
         Ok(Self { workspace: Workspace::new(Disk::new(&root)), root, cwd })
     }

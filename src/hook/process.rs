@@ -1,6 +1,7 @@
 //! The hook as a process, which fails closed.
 
 use std::io::{self, Read, Write};
+use std::mem::ManuallyDrop;
 use std::panic;
 use std::time::Duration;
 
@@ -83,8 +84,9 @@ impl Hook<'_> {
     fn reply(&self) -> Result<Option<Json>, Fault> {
         let request = &self.request;
         let found = self.installation.find(self.registered_for, request.host);
-        let found = found.map_err(Fault::Unreadable)?;
-        let table = Table::parse(found.text()?)?;
+        // The process is about to end, which frees both at once.
+        let found = ManuallyDrop::new(found.map_err(Fault::Unreadable)?);
+        let table = ManuallyDrop::new(Table::parse(found.text()?)?);
         let is_plugin = matches!(self.installation, Installation::Plugin(_));
         let is_guest = matches!(request.host, Host::Cursor | Host::Copilot)
             && request.host != self.registered_for;

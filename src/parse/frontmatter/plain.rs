@@ -1,4 +1,4 @@
-//! A shortcut for the usual frontmatter: lines of `key: text` in which YAML has nothing to interpret.
+//! A shortcut for the usual frontmatter: a key on each line, with plain text, a flag or a list.
 
 use std::ops::Range;
 
@@ -24,17 +24,37 @@ fn entry(text: &str, line: &str) -> Option<Entry> {
     let is_key_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
     let (key, rest) = line.split_at(line.bytes().take_while(is_key_part).count());
     let written = rest.strip_prefix(": ")?.trim_matches(' ');
-    let value = match written.strip_prefix('"') {
+    let node = match written.strip_prefix('[') {
         Some(rest) => {
-            rest.strip_suffix('"').filter(|it| !it.is_empty() && !it.contains(['"', '\\']))?
+            let items =
+                rest.strip_suffix(']').filter(|it| !it.contains(['[', ']', '{', '}', ':', '?']))?;
+            let items = items.split(',').map(|item| scalar(text, item.trim_matches(' ')));
+            Node {
+                range: range_in(text, written),
+                value: Value::List(items.collect::<Option<_>>()?),
+            }
         }
-        None => Some(written).filter(|it| is_bare_text(it))?,
+        None => scalar(text, written)?,
     };
-    (key.len() < LONGEST_KEY && is_bare_text(key) && is_printable(value)).then(|| Entry {
+    (key.len() < LONGEST_KEY && is_bare_text(key)).then(|| Entry {
         key: key.to_owned(),
         key_range: range_in(text, key),
-        node: Node { range: range_in(text, written), value: Value::Text(value.to_owned()) },
+        node,
     })
+}
+
+fn scalar(text: &str, written: &str) -> Option<Node> {
+    let plain = match written.strip_prefix('"') {
+        Some(rest) => {
+            rest.strip_suffix('"').filter(|it| !it.is_empty() && !it.contains(['"', '\\']))
+        }
+        None => Some(written).filter(|it| is_bare_text(it)),
+    };
+    let value = match plain.filter(|it| is_printable(it)) {
+        Some(plain) => Value::Text(plain.to_owned()),
+        None => Value::Bool(written.parse().ok()?),
+    };
+    Some(Node { range: range_in(text, written), value })
 }
 
 fn is_bare_text(written: &str) -> bool {
@@ -72,10 +92,13 @@ mod tests {
         let key = prop_oneof![9 => "[a-c][a-c_1-]{0,3}", 1 => "(True|null|1|-a|a b|)"];
         let rare = "([ -~]|[\t\r\u{1b}\u{85}\u{a0}\u{2028}\u{feff}\u{ffff}é語😀]|: | #|inf|nan|NULL|false)";
         let pieces = prop::collection::vec(prop_oneof![2 => "[a-c] ?", 1 => rare], 0..4);
-        let line =
-            (key, ":  ?", "\"?", pieces, " ?\r?\n").prop_map(|(key, colon, quote, it, end)| {
-                [key, colon, quote.clone(), it.concat(), quote, end].concat()
-            });
+        let scalar =
+            ("\"?", pieces).prop_map(|(quote, it)| format!("{quote}{}{quote}", it.concat()));
+        let scalar = prop_oneof![8 => scalar, 1 => "true|false"].boxed();
+        let list = (prop::collection::vec(scalar.clone(), 0..3), " ?, ?");
+        let list = list.prop_map(|(items, comma)| format!("[{}]", items.join(&comma)));
+        let line = (key, ":  ?", prop_oneof![scalar, list], " ?\r?\n");
+        let line = line.prop_map(|(key, colon, value, end)| [key, colon, value, end].concat());
         let config = Config {
             cases: 10_000,
             rng_seed: RngSeed::Fixed(1),
@@ -93,6 +116,6 @@ mod tests {
             Ok(())
         });
         result.unwrap();
-        assert!(taken.get() > 2000, "only {taken:?} were plain");
+        assert!(taken.get() > 1500, "only {taken:?} were plain");
     }
 }
