@@ -3,10 +3,10 @@
 use std::io;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
 use super::Store;
+use super::patterns::Patterns;
 use crate::base::{BOM, path};
 
 pub(super) const IGNORE_FILE: &str = ".gitignore";
@@ -15,7 +15,7 @@ pub(super) const IGNORE_FILE: &str = ".gitignore";
 const MAX_BYTES: u64 = 1 << 20;
 
 /// A file's rules, or why they cannot be used.
-type Compiled = Result<Arc<Gitignore>, String>;
+type Compiled = Result<Arc<Patterns>, String>;
 
 /// Each file that has been read, by its folder.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub(super) struct Ignores(Vec<Layer>);
 
 #[derive(Clone)]
 struct Layer {
-    rules: Arc<Gitignore>,
+    rules: Arc<Patterns>,
     place: Place,
 }
 
@@ -74,7 +74,7 @@ impl IgnoreFiles {
     }
 }
 
-/// Like git, this passes over a file that cannot be opened and a line that is no pattern.
+/// Like git, this passes over a file that cannot be opened.
 fn compile(store: &dyn Store, file: &str) -> Compiled {
     let bytes = match store.read(file, MAX_BYTES) {
         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
@@ -82,34 +82,30 @@ fn compile(store: &dyn Store, file: &str) -> Compiled {
         }
         read => read.unwrap_or_default(),
     };
-    let mut builder = GitignoreBuilder::new(".");
-    for line in String::from_utf8_lossy(&bytes).trim_start_matches(BOM).lines() {
-        _ = builder.add_line(None, line);
-    }
-    builder.build().map(Arc::new).map_err(|_| format!("{file} has too many patterns"))
+    let patterns = Patterns::new(String::from_utf8_lossy(&bytes).trim_start_matches(BOM));
+    patterns.map(Arc::new).map_err(|_| format!("{file} has too many patterns"))
 }
 
 impl Ignores {
     /// Whether an entry of a folder that is not ignored is.
     pub fn hides(&self, path: &str, is_dir: bool) -> bool {
-        self.verdict(path, |rules, path| rules.matched(path, is_dir))
+        self.verdict(path, |rules, path| rules.verdict(path, is_dir))
     }
 
     /// Whether `path` or a folder above it is ignored. Nothing says whether an absent path would be
     /// a folder, so rules for folders count too.
     pub fn covers(&self, path: &str) -> bool {
-        self.verdict(path, |rules, path| rules.matched_path_or_any_parents(path, true))
+        self.verdict(path, |rules, path| {
+            let folders = path::ancestors(path).filter(|dir| !dir.is_empty());
+            [path].into_iter().chain(folders).find_map(|it| rules.verdict(it, true))
+        })
     }
 
-    fn verdict<'a, T>(
-        &'a self,
-        path: &str,
-        ask: impl Fn(&'a Gitignore, &str) -> ignore::Match<T>,
-    ) -> bool {
-        let mut verdicts = self.0.iter().rev().filter_map(|Layer { rules, place }| match place {
-            Place::Inside(dir) => Some(ask(rules, path::below(path, dir)?)),
-            Place::Above(way_down) => Some(ask(rules, &path::join(way_down, path))),
+    fn verdict(&self, path: &str, ask: impl Fn(&Patterns, &str) -> Option<bool>) -> bool {
+        let nearest = self.0.iter().rev().find_map(|Layer { rules, place }| match place {
+            Place::Inside(dir) => ask(rules, path::below(path, dir)?),
+            Place::Above(way_down) => ask(rules, &path::join(way_down, path)),
         });
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        nearest.unwrap_or(false)
     }
 }

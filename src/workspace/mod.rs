@@ -4,6 +4,7 @@ mod beyond;
 pub mod bundled;
 mod disk;
 mod ignores;
+mod patterns;
 mod source;
 mod tree;
 mod walk;
