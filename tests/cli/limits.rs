@@ -191,3 +191,10 @@ fn a_glob_of_too_many_files_asks() {
     sandbox.write("logs/more.log", "");
     agent.run("touch logs/*").asks("more than 10000 files");
 }
+
+#[test]
+fn broken_blocks_are_read_once() {
+    let source = format!("{}{}", "a {\n".repeat(50), "} b\n".repeat(50));
+    lint_refuses(&project(&source), "expected the end of the line after this block");
+    lint_refuses(&project(&format!("{}}} b", "a b{{[c] }\n".repeat(50))), "error[syntax]");
+}

@@ -134,10 +134,16 @@ impl<'t> Builder<'t> {
 
     fn block(&mut self, pair: Pair<'t>) -> Block {
         let span = self.span(&pair);
-        if pair.clone().into_inner().next_back().is_some_and(|end| end.as_rule() == Rule::unclosed)
-        {
-            let brace = Span { end: span.start + 1, ..span };
-            self.errors.push(SYNTAX.at(brace, "this `{` is never closed").help("add a `}`"));
+        match pair.clone().into_inner().next_back() {
+            Some(end) if end.as_rule() == Rule::unclosed => {
+                let brace = Span { end: span.start + 1, ..span };
+                self.errors.push(SYNTAX.at(brace, "this `{` is never closed").help("add a `}`"));
+            }
+            Some(end) if end.as_rule() == Rule::stray => {
+                let message = "expected the end of the line after this block";
+                self.errors.push(SYNTAX.at(self.span(&end), message));
+            }
+            _ => {}
         }
         Block { span, entries: self.entries(pair) }
     }
