@@ -9,10 +9,19 @@ use std::sync::OnceLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::base::path;
+
 pub(super) struct Patterns {
     lines: Vec<Line>,
-    /// Finds the plain part of each line.
-    parts: AhoCorasick,
+    /// The lines without a folder, whose plain part is in the name itself.
+    of_names: Parts,
+    of_paths: Parts,
+}
+
+/// Finds the plain parts of some lines.
+struct Parts {
+    searcher: AhoCorasick,
+    places: Vec<usize>,
 }
 
 struct Line {
@@ -23,13 +32,15 @@ struct Line {
 impl Patterns {
     pub fn new(text: &str) -> Result<Self, BuildError> {
         let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-        let mut builder = AhoCorasick::builder();
-        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false).dense_depth(1);
+        let lines: Vec<_> =
+            lines.map(|it| Line { text: it.to_owned(), compiled: OnceLock::new() }).collect();
+        // A class or a group may stand for a slash too.
+        let (paths, names) = (0..lines.len())
+            .partition(|&place| lines[place].text.trim_end_matches('/').contains(['/', '[', '{']));
         Ok(Self {
-            parts: builder.build(lines.clone().map(plain_part))?,
-            lines: lines
-                .map(|it| Line { text: it.to_owned(), compiled: OnceLock::new() })
-                .collect(),
+            of_names: Parts::new(&lines, names)?,
+            of_paths: Parts::new(&lines, paths)?,
+            lines,
         })
     }
 
@@ -39,14 +50,33 @@ impl Patterns {
 
     /// Whether the last line that matches `path` ignores it.
     pub fn verdict(&self, path: &str, is_dir: bool) -> Option<bool> {
-        let found = self.parts.find_overlapping_iter(path);
-        let mut places: Vec<_> = found.map(|part| Reverse(part.pattern().as_usize())).collect();
+        let found = self.of_names.find(path::file_name(path)).chain(self.of_paths.find(path));
+        let mut places: Vec<_> = found.map(Reverse).collect();
         places.sort_unstable();
         places.dedup();
         places.into_iter().find_map(|Reverse(place)| {
             let rule = self.lines[place].compiled()?.matched(path, is_dir);
             rule.inner().map(|rule| !rule.is_whitelist())
         })
+    }
+}
+
+impl Parts {
+    fn new(lines: &[Line], places: Vec<usize>) -> Result<Self, BuildError> {
+        let parts = places.iter().map(|&place| plain_part(&lines[place].text));
+        let mut builder = AhoCorasick::builder();
+        Ok(Self {
+            searcher: builder
+                .kind(Some(AhoCorasickKind::ContiguousNFA))
+                .prefilter(false)
+                .build(parts)?,
+            places,
+        })
+    }
+
+    fn find(&self, text: &str) -> impl Iterator<Item = usize> {
+        let found = (!self.places.is_empty()).then(|| self.searcher.find_overlapping_iter(text));
+        found.into_iter().flatten().map(|part| self.places[part.pattern()])
     }
 }
 

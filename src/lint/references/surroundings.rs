@@ -17,6 +17,8 @@ use crate::lint::inventory::SKILL_FILE;
 /// A page with this many invented paths is teaching by example.
 const MANY_EXAMPLES: usize = 3;
 
+const BYTES_PER_NEW_WORD: usize = 16;
+
 /// Each part is worked out when first needed, which for most pages is never.
 pub struct Surroundings<'a> {
     pub page: &'a Page<'a>,
@@ -99,8 +101,13 @@ impl<'a> Surroundings<'a> {
 
     /// The file that `written` is in the folder of another skill, which the page names.
     pub fn in_named_skill(&self, written: &str) -> Option<&'a str> {
-        let words =
-            || self.words.get_or_init(|| self.page.text.split(|c| !is_name_part(c)).collect());
+        let read = || {
+            let mut words = FxHashSet::default();
+            words.reserve(self.page.text.len() / BYTES_PER_NEW_WORD);
+            words.extend(self.page.text.split(|c| !is_name_part(c)).filter(|it| !it.is_empty()));
+            words
+        };
+        let words = || self.words.get_or_init(read);
         self.page.workspace.tree().ending_in(written).take(MAX_NEIGHBOURS).find(|twin| {
             let dir = twin[..twin.len() - written.len()].trim_end_matches('/');
             words().contains(path::file_name(dir)) && self.page.find(dir, SKILL_FILE).is_some()
