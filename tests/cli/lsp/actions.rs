@@ -61,3 +61,12 @@ fn formats_around_a_syntax_error() {
         "let a = \"😀\"\r\nrule b {  text = }\r\nlet c = [1, 2]\r\n"
     );
 }
+
+#[test]
+fn a_buffer_past_the_limit_gets_no_edits_meant_for_the_saved_file() {
+    let mut editor = Editor::start(&[("project.forge", "let   a = 1\n")]);
+    editor.set("project.forge", &format!("# Keep me.\n#{}\n", "a".repeat(17 << 20)));
+    let mut params = editor.document("project.forge");
+    params["options"] = json!({ "tabSize": 2, "insertSpaces": true });
+    assert!(editor.request("textDocument/formatting", params).is_null());
+}
