@@ -23,7 +23,8 @@ impl Session {
         // This thread would otherwise sleep while the pool works, and waking it takes time.
         _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
         let root = find_root(&cwd).to_owned();
-        Ok(Self { workspace: Workspace::new(Disk::new(&root)), root, cwd })
+        let disk = if root == cwd { Disk::here(&root) } else { Disk::new(&root) };
+        Ok(Self { workspace: Workspace::new(disk), root, cwd })
     }
 
     pub fn require_project(&self) -> Result<(), Failure> {

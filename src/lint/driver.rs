@@ -125,6 +125,10 @@ impl<'a> Linter<'a> {
             None => self.levels.is_on(rule, path),
         };
         suppress::apply(source, &mut findings, ran);
+        if !findings.is_empty() {
+            // The report will ask, on one thread.
+            source.lines();
+        }
         self.survey.withhold_fixes(source, &mut findings);
         let leveled = |finding| {
             let path = self.path(&finding);
@@ -202,6 +206,6 @@ fn run_contained(
     let reason = payload.downcast_ref::<String>().map(String::as_str);
     let reason = reason.or_else(|| payload.downcast_ref().copied()).unwrap_or("no reason given");
     let message = format!("the rule `{}` crashed on this file: {reason}", lint.rule.name);
-    let start = context.workspace.open(&file.path).span(0..0);
+    let start = file.source(context.workspace).span(0..0);
     Some(INTERNAL_ERROR.at(start, message).help("this is a bug in forge; please report it"))
 }

@@ -37,6 +37,8 @@ fn relative(file: &Path, dir: &Path) -> Option<String> {
 
 pub struct Disk {
     root: PathBuf,
+    /// The way to the root that files are opened by.
+    way: PathBuf,
     /// `None` where there is no git repository.
     from_top: OnceLock<Option<String>>,
 }
@@ -44,7 +46,12 @@ pub struct Disk {
 impl Disk {
     /// `root` must be absolute and free of links.
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), from_top: OnceLock::new() }
+        Self { root: root.to_owned(), way: root.to_owned(), from_top: OnceLock::new() }
+    }
+
+    /// For a root that is the working folder, so that the system need not look it up for each file.
+    pub fn here(root: &Path) -> Self {
+        Self { way: ".".into(), ..Self::new(root) }
     }
 }
 
@@ -59,11 +66,11 @@ impl Store for Disk {
             };
             Ok(Entry { path: path::join(dir, &found.file_name().to_string_lossy()).into(), kind })
         };
-        fs::read_dir(self.root.join(dir))?.map(entry).collect()
+        fs::read_dir(self.way.join(dir))?.map(entry).collect()
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
-        let is_dir = fs::metadata(self.root.join(path)).ok()?.is_dir();
+        let is_dir = fs::metadata(self.way.join(path)).ok()?.is_dir();
         Some(if is_dir { EntryKind::Dir } else { EntryKind::File })
     }
 
@@ -72,7 +79,7 @@ impl Store for Disk {
     }
 
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-        let path = self.root.join(path);
+        let path = self.way.join(path);
         // Asked before opening, because opening a named pipe would wait for ever.
         let metadata = fs::metadata(&path)?;
         if !metadata.is_file() {
@@ -93,7 +100,7 @@ impl Store for Disk {
     #[cfg(unix)]
     fn is_executable(&self, path: &str) -> bool {
         use std::os::unix::fs::PermissionsExt;
-        fs::metadata(self.root.join(path)).is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
+        fs::metadata(self.way.join(path)).is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
     }
 
     #[cfg(not(unix))]

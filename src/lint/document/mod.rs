@@ -51,7 +51,7 @@ pub struct Index {
 fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
     for document in &context.model.documents {
         if file.paths().any(|path| document.covers(path)) {
-            let source = context.workspace.open(&file.path);
+            let source = file.source(context.workspace);
             let whole = Section::of_file(source, &document.body);
             let judge = Judge { context, source, text: source.text(), document, whole: &whole };
             judge.file(findings);

@@ -18,11 +18,11 @@ pub use plugins::local_source;
 use rustc_hash::FxBuildHasher;
 pub use skills::is_note;
 
-use crate::base::path;
+use crate::base::{FileId, path};
 use crate::host::Host;
 pub use crate::host::formats::Role;
 use crate::model::Model;
-use crate::workspace::Workspace;
+use crate::workspace::{Source, Workspace};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -53,6 +53,8 @@ pub struct File {
     pub belongs_at: Option<String>,
     /// How many imports lead to it from a file that its host looks for.
     pub hops: usize,
+    /// In the workspace that it was found in.
+    id: OnceLock<FileId>,
 }
 
 impl File {
@@ -67,7 +69,13 @@ impl File {
             aliases: Vec::new(),
             belongs_at: None,
             hops: 0,
+            id: OnceLock::new(),
         }
+    }
+
+    /// Most rules ask, and finding it by its path takes a lock that every thread wants.
+    pub fn source<'w>(&self, workspace: &'w Workspace) -> &'w Source {
+        workspace.source(*self.id.get_or_init(|| workspace.open(&self.path).id()))
     }
 
     pub fn is_for(&self, host: Host) -> bool {

@@ -29,14 +29,10 @@ impl<'a> Document<'a> {
             let has = |name| workspace.tree().kind(&path::join(&file.home, name)).is_some();
             host == Host::Gemini && file.hosts.len() > 1 && !has(".gemini") && !has("GEMINI.md")
         };
+        let source = file.source(workspace);
         formats(file)
             .filter(move |&(host, _)| !is_bystander(host))
-            .map(move |(host, format)| Self {
-                file,
-                host,
-                format,
-                source: workspace.open(&file.path),
-            })
+            .map(move |(host, format)| Self { file, host, format, source })
             .filter(|document| document.source.fault().is_none())
     }
 

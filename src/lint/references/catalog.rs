@@ -74,7 +74,7 @@ impl Plugins {
         context.references.plugins.get_or_init(|| {
             let manifests = context.inventory.files.iter().filter(|file| file.role == Role::Plugin);
             let named = manifests.filter_map(|file| {
-                let name = context.workspace.open(&file.path).json().root.as_ref()?.text("name")?;
+                let name = file.source(context.workspace).json().root.as_ref()?.text("name")?;
                 Some((file.home.clone(), name.to_owned()))
             });
             let by_folder: FxHashMap<_, _> = named.collect();
@@ -105,7 +105,7 @@ fn declared(context: &Context<'_>, kind: Kind) -> Vec<Named> {
 
 /// The name that a file gives itself, and those that its paths give it.
 fn named(context: &Context<'_>, file: &File, plugin: Option<&str>) -> Vec<Named> {
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let fields = if file.path.ends_with(".toml") {
         source.toml().root.as_ref().ok()
     } else {

@@ -60,10 +60,10 @@ pub struct Index {
 /// Parses what the [`Index`] will need of `file`, so that its first user need not do it all alone.
 pub fn parse_ahead(context: &Context<'_>, file: &File) {
     if matches!(file.role, Role::Skill | Role::Agent | Role::Command) {
-        context.workspace.open(&file.path).frontmatter();
+        file.source(context.workspace).frontmatter();
     }
     if file.place == Place::Project && path::is_markdown(&file.path) {
-        context.workspace.open(&file.path).markdown();
+        file.source(context.workspace).markdown();
     }
 }
 

@@ -48,7 +48,7 @@ impl<'a> Page<'a> {
         if file.role == Role::Stray || !path::is_markdown(&file.path) {
             return None;
         }
-        let source = context.workspace.open(&file.path);
+        let source = file.source(context.workspace);
         let mut seen = FxHashSet::default();
         let bases = file.paths().flat_map(path::ancestors);
         let bases = bases.filter(|&dir| file.aliases.is_empty() || seen.insert(dir)).collect();

@@ -34,7 +34,7 @@ pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
     let Some(leader) = path::comment_leader(&file.path).or(is_markdown.then_some("#")) else {
         return;
     };
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     if source.text().trim().is_empty() {
         return;
     }

@@ -21,7 +21,7 @@ pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
     if !path::is_markdown(&file.path) {
         return;
     }
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let text = source.text();
     let is_prose = |&at: &usize| match source.frontmatter().and_then(|it| it.get("description")) {
         Some(node) if node.range.contains(&at) => {

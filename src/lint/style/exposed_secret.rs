@@ -17,7 +17,7 @@ rule! {
 }
 
 pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     findings.extend(secrets::find(source.text()).into_iter().map(|secret| {
         EXPOSED_SECRET
             .at(source.span(secret.range), format!("this looks like {}", secret.kind))

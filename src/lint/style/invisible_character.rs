@@ -19,7 +19,7 @@ rule! {
 const MAX_FLAG_TAGS: usize = 7;
 
 pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let text = source.text();
     let mut rest = text.strip_prefix(BOM).unwrap_or(text);
     while let Some(start) = rest.find(is_invisible) {

@@ -19,7 +19,7 @@ pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
     if file.role != Role::Skill {
         return;
     }
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let message = match Size::of(source.text()) {
         Size { lines, .. } if lines > MAX_LINES => {
             format!("this skill has {lines} lines, and the specification advises under {MAX_LINES}")

@@ -49,7 +49,7 @@ pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
             context.inventory.skill_of(&entry.path).is_some_and(|it| it.path == file.path)
         });
     let own: Vec<&str> = own.filter_map(|entry| path::below(&entry.path, dir)).collect();
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     for rest in unreached(context, &file.path, &own) {
         let is_exempt = rest
             .to_lowercase()

@@ -72,7 +72,7 @@ fn read<'a>(context: &Context<'a>, file: &'a File) -> Option<Described<'a>> {
         Role::Agent if path::is_markdown(&file.path) => path::file_name(&file.path),
         _ => return None,
     };
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let frontmatter = source.frontmatter()?;
     if frontmatter.get("disable-model-invocation").and_then(|it| it.as_bool()) == Some(true) {
         return None;

@@ -26,7 +26,7 @@ pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
         if !file.paths().any(|path| matches_any(globs, path)) {
             continue;
         }
-        let source = context.workspace.open(&file.path);
+        let source = file.source(context.workspace);
         let mut report = |message: String| {
             let finding = SIZE_BUDGET.at(source.span(0..0), message);
             let help = "shorten it, or move detail to a file that is read only when needed";

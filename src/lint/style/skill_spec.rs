@@ -26,7 +26,7 @@ pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
     if file.role != Role::Skill {
         return;
     }
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let frontmatter = source.frontmatter();
     if source.fault().is_some() || frontmatter.is_some_and(|it| it.root.is_none()) {
         return;

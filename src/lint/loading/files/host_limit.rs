@@ -84,8 +84,7 @@ fn cut_by_codex(context: &Context<'_>, file: &File) -> Option<Finding> {
 }
 
 fn skipped_by_claude(context: &Context<'_>, file: &File) -> Option<Finding> {
-    let (source, limit) =
-        (context.workspace.open(&file.path), claude::formats::MAX_INSTRUCTION_BYTES);
+    let (source, limit) = (file.source(context.workspace), claude::formats::MAX_INSTRUCTION_BYTES);
     (file.is_for(Host::Claude) && source.text().len() > limit).then(|| {
         let message = format!("this file is over {} MiB, so Claude Code skips it", limit >> 20);
         HOST_LIMIT.at(source.span(0..0), message).help("move detail into skills or linked files")
@@ -102,7 +101,7 @@ fn imports_too_deep(context: &Context<'_>, file: &File, findings: &mut Vec<Findi
                 host.title(),
                 file.hops
             );
-            let span = context.workspace.open(&file.path).span(import.extent.range());
+            let span = file.source(context.workspace).span(import.extent.range());
             findings.push(HOST_LIMIT.at(span, message).help("import it from an earlier file"));
         }
     }

@@ -26,7 +26,7 @@ rule! {
 
 pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
     let at =
-        |message: String| MISPLACED_FILE.at(context.workspace.open(&file.path).span(0..0), message);
+        |message: String| MISPLACED_FILE.at(file.source(context.workspace).span(0..0), message);
     if let (Some(proper), Some(host)) = (&file.belongs_at, file.hosts.first()) {
         let name = path::file_name(&file.path);
         let proper = match name.split_once('.') {

@@ -50,7 +50,7 @@ fn command(context: &Context<'_>, file: &File) -> Option<Finding> {
     }
     let message =
         format!("`/{name}` runs the skill `{skill}`, so Claude Code never uses this command");
-    let start = context.workspace.open(&file.path).span(0..0);
+    let start = file.source(context.workspace).span(0..0);
     Some(NAME_CLASH.at(start, message).help("rename or remove one"))
 }
 

@@ -14,7 +14,7 @@ rule! {
 }
 
 pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let (message, help) = match source.fault() {
         None => return,
         Some(ReadFault::Missing) => {

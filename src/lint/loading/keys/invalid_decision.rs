@@ -21,7 +21,7 @@ pub fn check(context: &Context<'_>, file: &File, findings: &mut Vec<Finding>) {
     if file.role != Role::Policy {
         return;
     }
-    let source = context.workspace.open(&file.path);
+    let source = file.source(context.workspace);
     let text = source.text();
     let mut at = 0;
     // Strings and comments are stepped over whole, so that nothing in them is taken for code.

@@ -28,7 +28,7 @@ impl<'a> Prompt<'a> {
             file.place == Place::Loose && path::file_name(&file.home).starts_with('.');
         let is_prompt = matches!(file.role, Role::Skill | Role::Command);
         (is_prompt && file.is_for(Host::Claude) && !is_anothers).then(|| {
-            let source = context.workspace.open(&file.path);
+            let source = file.source(context.workspace);
             Self {
                 source,
                 role: file.role,
