@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Store;
-use super::patterns::Patterns;
+use super::patterns::{MAX_PATTERNS, Patterns};
 use crate::base::{BOM, path};
 
 pub(super) const IGNORE_FILE: &str = ".gitignore";
@@ -83,7 +83,7 @@ fn compile(store: &dyn Store, file: &str) -> Compiled {
         read => read.unwrap_or_default(),
     };
     let patterns = Patterns::new(String::from_utf8_lossy(&bytes).trim_start_matches(BOM));
-    patterns.map(Arc::new).map_err(|_| format!("{file} has too many patterns"))
+    patterns.map(Arc::new).ok_or_else(|| format!("{file} has more than {MAX_PATTERNS} patterns"))
 }
 
 impl Ignores {

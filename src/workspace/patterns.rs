@@ -6,10 +6,13 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::base::path;
+
+/// At worst, every line is tried on every path.
+pub(super) const MAX_PATTERNS: usize = 10_000;
 
 pub(super) struct Patterns {
     lines: Vec<Line>,
@@ -30,14 +33,18 @@ struct Line {
 }
 
 impl Patterns {
-    pub fn new(text: &str) -> Result<Self, BuildError> {
+    /// `None` if there are too many.
+    pub fn new(text: &str) -> Option<Self> {
         let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
         let lines: Vec<_> =
             lines.map(|it| Line { text: it.to_owned(), compiled: OnceLock::new() }).collect();
+        if lines.len() > MAX_PATTERNS {
+            return None;
+        }
         // A class or a group may stand for a slash too.
         let (paths, names) = (0..lines.len())
             .partition(|&place| lines[place].text.trim_end_matches('/').contains(['/', '[', '{']));
-        Ok(Self {
+        Some(Self {
             of_names: Parts::new(&lines, names)?,
             of_paths: Parts::new(&lines, paths)?,
             lines,
@@ -62,14 +69,15 @@ impl Patterns {
 }
 
 impl Parts {
-    fn new(lines: &[Line], places: Vec<usize>) -> Result<Self, BuildError> {
+    fn new(lines: &[Line], places: Vec<usize>) -> Option<Self> {
         let parts = places.iter().map(|&place| plain_part(&lines[place].text));
         let mut builder = AhoCorasick::builder();
-        Ok(Self {
+        Some(Self {
             searcher: builder
                 .kind(Some(AhoCorasickKind::ContiguousNFA))
                 .prefilter(false)
-                .build(parts)?,
+                .build(parts)
+                .ok()?,
             places,
         })
     }
@@ -122,7 +130,7 @@ mod tests {
         let result = TestRunner::new(config).run(&inputs, |(lines, paths, is_dir)| {
             let mut whole = GitignoreBuilder::new(".");
             lines.iter().for_each(|line| _ = whole.add_line(None, line));
-            let (whole, lazy) = (whole.build()?, Patterns::new(&lines.join("\n"))?);
+            let (whole, lazy) = (whole.build()?, Patterns::new(&lines.join("\n")).unwrap());
             for path in &paths {
                 let expected = whole.matched(path, is_dir).inner().map(|it| !it.is_whitelist());
                 matched.update(|count| count + usize::from(expected.is_some()));

@@ -198,3 +198,10 @@ fn broken_blocks_are_read_once() {
     lint_refuses(&project(&source), "expected the end of the line after this block");
     lint_refuses(&project(&format!("{}}} b", "a b{{[c] }\n".repeat(50))), "error[syntax]");
 }
+
+#[test]
+fn an_ignore_file_with_too_many_patterns_is_refused() {
+    let sandbox = project("");
+    sandbox.write(".gitignore", "*?[a]*\n".repeat(10_001));
+    capped(&sandbox, "lint", "").expect_code(2).expect_text("more than 10000 patterns");
+}
