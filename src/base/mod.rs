@@ -20,3 +20,11 @@ pub use span::{FileId, Span, Spanned};
 
 /// The byte-order mark. Sources keep it, so that ranges are offsets into the file as saved.
 pub const BOM: char = '\u{feff}';
+
+/// Tries the same `cases` inputs in every run.
+#[cfg(test)]
+pub fn seeded(cases: u32) -> proptest::test_runner::TestRunner {
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+    let rng_seed = RngSeed::Fixed(1);
+    TestRunner::new(Config { cases, rng_seed, failure_persistence: None, ..Config::default() })
+}

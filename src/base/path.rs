@@ -9,6 +9,11 @@ pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
+/// What is left of a path of this system below `dir`, written with `/`.
+pub fn slashed_below(path: &Path, dir: &Path) -> Option<String> {
+    path.strip_prefix(dir).ok().map(slashed)
+}
+
 pub fn for_uri(path: &str) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');

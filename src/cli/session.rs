@@ -54,7 +54,7 @@ impl Session {
     /// The workspace path of a path given on the command line.
     pub fn locate(&self, argument: &Path) -> Result<String, Failure> {
         let absolute = self.cwd.join(argument);
-        let inside = |path: &Path| path.strip_prefix(&self.root).ok().map(path::slashed);
+        let inside = |path: &Path| path::slashed_below(path, &self.root);
         // The shell may know the project by a path with a link in it.
         let below = inside(&absolute).or_else(|| {
             absolute.ancestors().find_map(|dir| {

@@ -31,10 +31,6 @@ fn holding<'p>(start: &'p Path, name: &str) -> Option<&'p Path> {
     start.ancestors().find(|dir| dir.join(name).exists())
 }
 
-fn relative(file: &Path, dir: &Path) -> Option<String> {
-    file.strip_prefix(dir).ok().map(path::slashed)
-}
-
 pub struct Disk {
     root: PathBuf,
     /// The way to the root that files are opened by.
@@ -75,7 +71,7 @@ impl Store for Disk {
     }
 
     fn real_path(&self, path: &str) -> Option<String> {
-        relative(&dunce::canonicalize(self.root.join(path)).ok()?, &self.root)
+        path::slashed_below(&dunce::canonicalize(self.root.join(path)).ok()?, &self.root)
     }
 
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
@@ -94,7 +90,9 @@ impl Store for Disk {
     }
 
     fn root_in_repository(&self) -> Option<&str> {
-        self.from_top.get_or_init(|| relative(&self.root, holding(&self.root, ".git")?)).as_deref()
+        self.from_top
+            .get_or_init(|| path::slashed_below(&self.root, holding(&self.root, ".git")?))
+            .as_deref()
     }
 
     #[cfg(unix)]

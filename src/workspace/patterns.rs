@@ -110,7 +110,6 @@ mod tests {
     use std::cell::Cell;
 
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed, TestRunner};
 
     use super::*;
 
@@ -119,15 +118,9 @@ mod tests {
         let line =
             r"!?/?(a|b|é|\.a|\*|\*|\*\*/|/|\?|\[ab\]|\[!a\]|\[\]a\]|\{a,b\}|\\a|[]\[{}# ]){1,3}/?";
         let paths = prop::collection::vec("[abé]{1,2}(\\.a)?(/[ab\\]]{1,2})?", 20);
-        let config = Config {
-            cases: 500,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        };
         let matched = Cell::new(0);
         let inputs = (prop::collection::vec(line, 1..6), paths, any::<bool>());
-        let result = TestRunner::new(config).run(&inputs, |(lines, paths, is_dir)| {
+        let result = crate::base::seeded(500).run(&inputs, |(lines, paths, is_dir)| {
             let mut whole = GitignoreBuilder::new(".");
             lines.iter().for_each(|line| _ = whole.add_line(None, line));
             let (whole, lazy) = (whole.build()?, Patterns::new(&lines.join("\n")).unwrap());

@@ -3,6 +3,7 @@
 //! The walker of `ignore` is not used: it reads only the disk, takes in a `.gitignore` of any size,
 //! and has threads of its own that sleep for a fifth of the time that a usual project takes.
 
+use std::cell::LazyCell;
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -34,10 +35,8 @@ impl Workspace {
     /// Those of them that a listing of `dir` lacks.
     pub fn unreadable_in(&self, dir: &str) -> Vec<(String, String)> {
         let mut folders = self.unreadable();
-        folders.retain(|(folder, _)| {
-            let real = self.real(dir);
-            *folder == real || path::below(folder, &real).is_some()
-        });
+        let real = LazyCell::new(|| self.real(dir));
+        folders.retain(|(folder, _)| *folder == *real || path::below(folder, &real).is_some());
         folders
     }
 

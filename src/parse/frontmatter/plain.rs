@@ -83,7 +83,6 @@ mod tests {
     use std::cell::Cell;
 
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed, TestRunner};
 
     use super::super::{Dialect, yaml};
 
@@ -99,14 +98,8 @@ mod tests {
         let list = list.prop_map(|(items, comma)| format!("[{}]", items.join(&comma)));
         let line = (key, ":  ?", prop_oneof![scalar, list], " ?\r?\n");
         let line = line.prop_map(|(key, colon, value, end)| [key, colon, value, end].concat());
-        let config = Config {
-            cases: 10_000,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        };
         let taken = Cell::new(0);
-        let result = TestRunner::new(config).run(&prop::collection::vec(line, 1..3), |lines| {
+        let result = crate::base::seeded(10_000).run(&prop::collection::vec(line, 1..3), |lines| {
             let text = &format!("---\n{}", lines.concat());
             if let Some(node) = super::read(text, 4..text.len()) {
                 taken.update(|taken| taken + 1);

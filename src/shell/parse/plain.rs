@@ -126,7 +126,6 @@ fn heredoc(text: &str) -> Option<(Part, &str)> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed, TestRunner};
 
     use super::super::Source;
 
@@ -141,14 +140,8 @@ mod tests {
             prop_oneof![9 => common.prop_map(str::to_owned), 3 => rare, 1 => message],
             1..9,
         );
-        let config = Config {
-            cases: 4000,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        };
         let taken = std::cell::Cell::new(0);
-        let result = TestRunner::new(config).run(&pieces, |pieces| {
+        let result = crate::base::seeded(4000).run(&pieces, |pieces| {
             let text = &pieces.concat();
             if let Some(node) = super::parse(text) {
                 taken.set(taken.get() + 1);
